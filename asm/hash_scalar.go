@@ -1,0 +1,184 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// XXH3 of one key at a time. Past 16 bytes it is mostly 128-bit products, which
+// the scalar multiplier does better than either vector unit.
+
+// A class is a range of lengths that XXH3 hashes without a branch. It starts
+// after the class before it.
+type class struct {
+	longest int
+	// hasher loads the class's constants, and returns an emitter of one hash.
+	hasher func(secret Mem) scalarHasher
+}
+
+type scalarHasher func(key, length reg.Register) reg.Register
+
+var (
+	wideClasses = []class{wideClass(1), wideClass(2), wideClass(3), wideClass(4)}
+	allClasses  = append([]class{{8, tinyScalar}, {16, shortScalar}}, wideClasses...)
+)
+
+func (c class) label(suffix string) string { return fmt.Sprintf("upTo%d%s", c.longest, suffix) }
+
+func seedParam() reg.GPVirtual { return Load(Param("seed"), GP64()).(reg.GPVirtual) }
+
+// tinyFlip returns what XXH3 XORs into an input of 4 to 8 bytes.
+func tinyFlip() reg.Register {
+	seed, mixed := seedParam(), GP64()
+	MOVL(seed.As32(), mixed.As32())
+	BSWAPQ(mixed)
+	XORQ(seed, mixed)
+	flip := emit.Value(U64(layout.XXH3FlipTiny))
+	SUBQ(mixed, flip)
+	return flip
+}
+
+// shortFlips returns what XXH3 XORs into the two ends of 9 to 16 bytes.
+func shortFlips() (first, last reg.Register) {
+	seed := seedParam()
+	first, last = emit.Value(U64(layout.XXH3FlipFirst)), emit.Value(U64(layout.XXH3FlipLast))
+	ADDQ(seed, first)
+	SUBQ(seed, last)
+	return first, last
+}
+
+// seededSecret puts the secret in the frame, with the seed added to its even
+// words and taken from its odd ones.
+func seededSecret() Mem {
+	u, seed := emit.AVX2, seedParam()
+	plus := u.Splat(seed)
+	NEGQ(seed)
+	VPBLENDD(U8(0b1100_1100), u.Splat(seed), plus, plus)
+	plain, seeded := emit.Table("secret", layout.XXH3Secret[:]...), AllocLocal(8*len(layout.XXH3Secret))
+	for word := 0; word < len(layout.XXH3Secret); word += u.Lanes {
+		u.Store(u.Add(plus, plain.Offset(8*word)), seeded.Offset(8*word))
+	}
+	return seeded
+}
+
+func xorShift(h reg.Register, n int) {
+	shifted := emit.Value(h)
+	SHRQ(U8(n), shifted)
+	XORQ(shifted, h)
+}
+
+func avalanche(h, factor reg.Register) {
+	xorShift(h, 37)
+	IMULQ(factor, h)
+	xorShift(h, 32)
+}
+
+// addFoldedProduct adds the XOR of the halves of RDX * factor to h, and clobbers both.
+func addFoldedProduct(h, factor reg.Register) {
+	MULXQ(factor, factor, reg.RDX)
+	XORQ(reg.RDX, factor)
+	ADDQ(factor, h)
+}
+
+func fromEnd(key, length reg.Register, bytes int) Mem {
+	return Mem{Base: key, Index: length, Scale: 1, Disp: -bytes}
+}
+
+func tinyScalar(Mem) scalarHasher {
+	flip, scramble := tinyFlip(), emit.Value(U64(layout.XXH3Scramble))
+	return func(key, length reg.Register) reg.Register {
+		h, other := GP64(), GP64()
+		MOVL(Mem{Base: key}, h.As32())
+		MOVL(fromEnd(key, length, 4), other.As32())
+		SHLQ(U8(32), h)
+		XORQ(flip, other)
+		XORQ(other, h)
+		return finishTiny(h, length, scramble)
+	}
+}
+
+// finishTiny turns h, an input of 4 to 8 bytes XORed with its flip, into its hash.
+func finishTiny(h reg.Register, length Op, scramble reg.Register) reg.Register {
+	other := GP64()
+	RORXQ(U8(64-49), h, other)
+	RORXQ(U8(64-24), h, reg.RDX)
+	XORQ(other, h)
+	XORQ(reg.RDX, h)
+	IMULQ(scramble, h)
+	MOVQ(h, other)
+	SHRQ(U8(35), other)
+	ADDQ(length, other)
+	XORQ(other, h)
+	IMULQ(scramble, h)
+	xorShift(h, 28)
+	return h
+}
+
+func shortScalar(Mem) scalarHasher {
+	flipFirst, flipLast := shortFlips()
+	factor := emit.Value(U64(layout.XXH3Avalanche))
+	return func(key, length reg.Register) reg.Register {
+		MOVQ(Mem{Base: key}, reg.RDX)
+		last := emit.Value(fromEnd(key, length, 8))
+		XORQ(flipFirst, reg.RDX)
+		XORQ(flipLast, last)
+		h := emit.Value(reg.RDX)
+		BSWAPQ(h)
+		ADDQ(length, h)
+		ADDQ(last, h)
+		addFoldedProduct(h, last)
+		avalanche(h, factor)
+		return h
+	}
+}
+
+// wideClass mixes that many 16-byte stripes from the front, and as many from the back.
+func wideClass(stripes int) class {
+	return class{32 * stripes, func(secret Mem) scalarHasher {
+		prime, factor := emit.Value(U64(layout.XXH3Prime)), emit.Value(U64(layout.XXH3Avalanche))
+		return func(key, length reg.Register) reg.Register {
+			h := emit.Value(length)
+			IMULQ(prime, h)
+			mix := func(stripe, secret Mem) {
+				MOVQ(stripe, reg.RDX)
+				second := emit.Value(stripe.Offset(8))
+				XORQ(secret, reg.RDX)
+				XORQ(secret.Offset(8), second)
+				addFoldedProduct(h, second)
+			}
+			for i := range stripes {
+				mix(Mem{Base: key, Disp: 16 * i}, secret.Offset(32*i))
+				mix(fromEnd(key, length, 16*(i+1)), secret.Offset(32*i+16))
+			}
+			avalanche(h, factor)
+			return h
+		}
+	}}
+}
+
+func hashWide() {
+	TEXT("hashWideAVX2", 0, fixedSignature)
+	secret, key := seededSecret(), emit.Base("data")
+	out, left := emit.Slice("out")
+	width, stride := Load(Param("width"), GP64()), Load(Param("stride"), GP64())
+	for _, c := range wideClasses {
+		CMPQ(width, U32(c.longest))
+		JGT(LabelRef(c.label("Done")))
+		hash := c.hasher(secret)
+		Label(c.label(""))
+		MOVQ(hash(key, width), Mem{Base: out})
+		ADDQ(stride, key)
+		ADDQ(U8(8), out)
+		DECQ(left)
+		JNE(LabelRef(c.label("")))
+		emit.Leave()
+		Label(c.label("Done"))
+	}
+	emit.Leave()
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// The kernels for one key. AVX-512 measured no faster, so both tiers run these.
+
+// activeKernel is package bloom's pointer to the kernel in use, of which 0 is pure Go.
+var activeKernel = NewDataAddr(Symbol{Name: "·activeKernel"}, 0)
+
+// A single is a kernel that takes a key through all its rounds.
+type single struct {
+	table  Mem
+	rounds reg.Register // those left
+	hash   reg.Register
+	mix    reg.Register
+}
+
+// beginSingle hands the call to the kernel's Go twin unless there are blocks and
+// a vector unit. It does so itself because the Go method that calls it can be
+// inlined only if it makes one call, and a level more costs a third of the time.
+func beginSingle(verb, kind string) single {
+	TEXT(verb+kind+"AVX2", NOSPLIT, "func(t *struct{}, key uint64) bool")
+	s := single{table: Mem{Base: Load(Param("t"), GP64())}}
+	s.rounds = emit.Value(s.table.Offset(layout.TableRounds))
+	CMPB(Mem{Base: emit.Value(activeKernel)}, U8(0))
+	JEQ(LabelRef("twin"))
+	TESTQ(s.rounds, s.rounds)
+	JEQ(LabelRef("twin"))
+
+	if kind == "Int" {
+		key := GP64()
+		RORXQ(U8(32), emit.Argument("key"), key)
+		XORQ(s.table.Offset(layout.TableIntFlip), key)
+		s.hash = finishTiny(key, U8(8), emit.Value(U64(layout.XXH3Scramble)))
+	} else {
+		s.hash = emit.Value(emit.Argument("key"))
+	}
+	s.mix = emit.Value(U64(layout.Multiplier))
+	return s
+}
+
+// locate returns a round's block and pattern, and advances the hash.
+func (s single) locate() (block Mem, pattern reg.Register) {
+	IMULQ(s.mix, s.hash)
+	MOVQ(s.table.Offset(layout.TableBlocks+8), reg.RDX)
+	at := GP64()
+	MULXQ(s.hash, at, at)
+	SHLQ(U8(6), at)
+	ADDQ(s.table.Offset(layout.TableBlocks), at)
+	xorShift(s.hash, 32)
+	pattern = emit.Value(s.hash)
+	IMULQ(s.mix, pattern)
+	return Mem{Base: at}, pattern
+}
+
+func endSingle(verb, kind string) {
+	emit.Leave()
+	Label("twin")
+	emit.TailCall(verb + kind + "Generic")
+}
+
+func querySingle(kind string) {
+	s := beginSingle("query", kind)
+	Label("round")
+	block, pattern := s.locate()
+	ANDNQ(emit.Word(63*everyByte), pattern, pattern)
+	tops := testedBits(block, newSpreader(false)(emit.AVX2.Splat(pattern)))
+	// The last round has no branch on its answer.
+	DECQ(s.rounds)
+	JEQ(LabelRef("answer"))
+	CMPL(tops, U8(0b1111))
+	JEQ(LabelRef("round"))
+	Label("answer")
+	present := GP8()
+	CMPL(tops, U8(0b1111))
+	SETEQ(present)
+	Store(present, ReturnIndex(0))
+	endSingle("query", kind)
+}
+
+func addSingle(kind string) {
+	s := beginSingle("add", kind)
+	a, present, no := newAdder(emit.AVX2), emit.Value(U32(1)), emit.Counter()
+	Label("round")
+	block, pattern := s.locate()
+	ANDQ(emit.Word(63*everyByte), pattern)
+	a.testAndSet(block, a.masks(pattern))
+	CMOVQNE(no, present)
+	DECQ(s.rounds)
+	JNE(LabelRef("round"))
+	Store(present.As8(), ReturnIndex(0))
+	endSingle("add", kind)
+}

@@ -1,0 +1,89 @@
+package bloom
+
+import (
+	"github.com/bloom/bloom/internal/cpu"
+	"github.com/bloom/bloom/internal/memory"
+)
+
+// A Filter is a Bloom filter in memory. It takes any number of readers or one
+// writer at a time; [SyncFilter] takes both at once.
+//
+// The zero Filter holds nothing and can be decoded into. Adding to it panics.
+type Filter struct {
+	table
+}
+
+// New returns an empty filter that reports at most the share rate of absent
+// keys as present, on average, while it holds up to capacity distinct keys. It
+// takes more keys than that, at a rate that rises.
+func New(capacity int, rate float64, opts ...Option) (*Filter, error) {
+	plan, err := PlanFor(capacity, rate)
+	if err != nil {
+		return nil, err
+	}
+	return plan.New(opts...)
+}
+
+// New returns an empty filter of the plan's shape.
+func (p Plan) New(opts ...Option) (*Filter, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	var o options
+	for _, opt := range opts {
+		opt(&o)
+	}
+	t, err := newTable(p, o)
+	if err != nil {
+		return nil, err
+	}
+	memory.Commit(t.bytes())
+	return &Filter{t}, nil
+}
+
+// Kernel returns the kernel that this process runs: "avx512", "avx2" or
+// "generic". GODEBUG=cpu.avx512f=off, GODEBUG=cpu.avx2=off and the build tag
+// purego each rule out the kernels that they name.
+func Kernel() string { return cpu.Active.String() }
+
+// Add adds key.
+func (f *Filter) Add(key []byte) { f.AddHash(Hash(key, f.seed)) }
+
+// AddString adds the bytes of key.
+func (f *Filter) AddString(key string) { f.AddHash(hashString(key, f.seed)) }
+
+// AddUint64 adds an integer key. Convert a signed one with uint64(key).
+func (f *Filter) AddUint64(key uint64) { addInt(&f.table, key) }
+
+// AddHash adds the key whose [Hash] under the filter's seed is hash.
+func (f *Filter) AddHash(hash uint64) { addHash(&f.table, hash) }
+
+// TestAndAdd adds key, and reports whether it may have been there already.
+func (f *Filter) TestAndAdd(key []byte) bool { return f.TestAndAddHash(Hash(key, f.seed)) }
+
+// TestAndAddString is [Filter.TestAndAdd] for the bytes of key.
+func (f *Filter) TestAndAddString(key string) bool { return f.TestAndAddHash(hashString(key, f.seed)) }
+
+// TestAndAddUint64 is [Filter.TestAndAdd] for an integer key.
+func (f *Filter) TestAndAddUint64(key uint64) bool { return addInt(&f.table, key) }
+
+// TestAndAddHash is [Filter.TestAndAdd] for the key whose [Hash] under the
+// filter's seed is hash.
+func (f *Filter) TestAndAddHash(hash uint64) bool { return addHash(&f.table, hash) }
+
+// AddBatch adds every key.
+func (f *Filter) AddBatch(keys Keys) {
+	f.beginWrite()
+	for start := 0; start < keys.count; start += keys.pieceLen(start) {
+		f.runPiece(opAdd, &keys, start, nil)
+	}
+}
+
+// TestAndAddBatch adds every key, sets out[i] to whether key i may have been
+// there already, and returns how many may have been. It acts as if called key
+// by key, so the second of two equal keys is always reported. It panics if out
+// is shorter than keys.
+func (f *Filter) TestAndAddBatch(keys Keys, out []bool) (hits int) {
+	f.beginWrite()
+	return f.runToBools(opTestAndAdd, &keys, out)
+}

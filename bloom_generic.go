@@ -1,0 +1,155 @@
+package bloom
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// The pure-Go kernels. Each runs one round on at most a piece of hashes. Those
+// that take found need it clear, set a bit for each hit and return the count.
+
+// locate returns the block of a round and its pattern, whose byte i names the
+// bit of word i in its low six bits.
+func locate(hash uint64, blocks int) (index, pattern uint64) {
+	index, _ = bits.Mul64(hash*layout.Multiplier, uint64(blocks))
+	return index, advance(hash) * layout.Multiplier
+}
+
+// advance returns the value whose first round is the second round of hash. That
+// lets one kernel serve every round.
+func advance(hash uint64) uint64 {
+	hash *= layout.Multiplier
+	return hash ^ hash>>32
+}
+
+func word(b *block, i int) uint64 { return binary.LittleEndian.Uint64(b[8*i:]) }
+
+func putWord(b *block, i int, value uint64) { binary.LittleEndian.PutUint64(b[8*i:], value) }
+
+// patternBit returns the bit that the pattern names in word i.
+func patternBit(pattern uint64, i int) uint64 { return 1 << (pattern >> (8 * i) & 63) }
+
+func queryOne(b *block, p uint64) bool {
+	return word(b, 0)>>(p&63)&(word(b, 1)>>(p>>8&63))&
+		(word(b, 2)>>(p>>16&63))&(word(b, 3)>>(p>>24&63))&
+		(word(b, 4)>>(p>>32&63))&(word(b, 5)>>(p>>40&63))&
+		(word(b, 6)>>(p>>48&63))&(word(b, 7)>>(p>>56&63))&1 != 0
+}
+
+// addOne sets the pattern's bits and reports whether all were set before.
+func addOne(b *block, p uint64) bool {
+	return setBit(b, 0, p)|setBit(b, 1, p>>8)|setBit(b, 2, p>>16)|setBit(b, 3, p>>24)|
+		setBit(b, 4, p>>32)|setBit(b, 5, p>>40)|setBit(b, 6, p>>48)|setBit(b, 7, p>>56) == 0
+}
+
+// setBit sets a bit of word i and returns the change.
+func setBit(b *block, i int, position uint64) uint64 {
+	old := word(b, i)
+	putWord(b, i, old|1<<(position&63))
+	return old ^ (old | 1<<(position&63))
+}
+
+// fetched is a run of keys whose blocks are on their way into cache. Go cannot
+// prefetch, but a loop that does little more than load one word of each block
+// keeps many cache misses in flight at once.
+type fetched struct {
+	indexes    [fetchKeys]uint32
+	patterns   [fetchKeys]uint64
+	firstWords [fetchKeys]uint64
+}
+
+const fetchKeys = 64
+
+// fetch fills r from the first hashes, and returns how many it took.
+func (r *fetched) fetch(blocks []block, hashes []uint64) int {
+	hashes = hashes[:min(len(hashes), fetchKeys)]
+	for i, hash := range hashes {
+		index, pattern := locate(hash, len(blocks))
+		r.indexes[i], r.patterns[i] = uint32(index), pattern
+	}
+	for i, index := range r.indexes[:len(hashes)] {
+		r.firstWords[i] = word(&blocks[index], 0)
+	}
+	return len(hashes)
+}
+
+func queryGeneric(blocks []block, hashes []uint64, found *bitset) (hits int) {
+	if len(hashes) < layout.GroupKeys {
+		for i, hash := range hashes {
+			index, pattern := locate(hash, len(blocks))
+			found.put(i, queryOne(&blocks[index], pattern))
+		}
+		return bits.OnesCount8(found[0])
+	}
+	var run fetched
+	for base := 0; base < len(hashes); base += fetchKeys {
+		hits += found.putWord(base, run.query(blocks, run.fetch(blocks, hashes[base:])))
+	}
+	return hits
+}
+
+// query returns a bit for each of the first n keys that hits.
+func (r *fetched) query(blocks []block, n int) (answers uint64) {
+	for i, index := range r.indexes[:n] {
+		b, p := &blocks[index], r.patterns[i]
+		all := r.firstWords[i] >> (p & 63) & (word(b, 1) >> (p >> 8 & 63)) &
+			(word(b, 2) >> (p >> 16 & 63)) & (word(b, 3) >> (p >> 24 & 63)) &
+			(word(b, 4) >> (p >> 32 & 63)) & (word(b, 5) >> (p >> 40 & 63)) &
+			(word(b, 6) >> (p >> 48 & 63)) & (word(b, 7) >> (p >> 56 & 63))
+		answers = answers>>1 | all<<63
+	}
+	return answers >> (fetchKeys - n)
+}
+
+func addGeneric(blocks []block, hashes []uint64) {
+	var run fetched
+	for base := 0; base < len(hashes); base += fetchKeys {
+		run.add(blocks, run.fetch(blocks, hashes[base:]))
+	}
+}
+
+func (r *fetched) add(blocks []block, n int) {
+	for i, index := range r.indexes[:n] {
+		b, p := &blocks[index], r.patterns[i]
+		set := func(w int) {
+			putWord(b, w, word(b, w)|1<<(p&63))
+			p >>= 8
+		}
+		set(0)
+		set(1)
+		set(2)
+		set(3)
+		set(4)
+		set(5)
+		set(6)
+		set(7)
+	}
+}
+
+func testAndAddGeneric(blocks []block, hashes []uint64, found *bitset) (hits int) {
+	var run fetched
+	for base := 0; base < len(hashes); base += fetchKeys {
+		var answers uint64
+		for i, index := range run.indexes[:run.fetch(blocks, hashes[base:])] {
+			answers |= uint64(bit(addOne(&blocks[index], run.patterns[i]))) << i
+		}
+		hits += found.putWord(base, answers)
+	}
+	return hits
+}
+
+func uniteGeneric(dst, src []block) { foldInto(dst, src, 1) }
+
+// countBitsGeneric returns the set bits of at most runBlocks blocks, and the sum
+// over them of the number of patterns that each passes.
+func countBitsGeneric(blocks []block) (setBits, patterns uint64) {
+	for i := range blocks {
+		ones := func(w int) uint64 { return uint64(bits.OnesCount64(word(&blocks[i], w))) }
+		n0, n1, n2, n3, n4, n5, n6, n7 := ones(0), ones(1), ones(2), ones(3), ones(4), ones(5), ones(6), ones(7)
+		setBits += n0 + n1 + n2 + n3 + n4 + n5 + n6 + n7
+		patterns += n0 * n1 * (n2 * n3) * (n4 * n5 * (n6 * n7))
+	}
+	return setBits, patterns
+}

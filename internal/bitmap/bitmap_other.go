@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package bitmap
+
+func expandVectors([]bool, []byte) int { return 0 }

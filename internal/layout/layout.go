@@ -1,0 +1,38 @@
+// Package layout holds the constants and the sizing model that the library
+// and its assembly generator share.
+package layout
+
+// The bit layout. These values are part of the stored format.
+const (
+	BlockBytes = 64
+	BlockWords = 8
+	MaxBlocks  = 1<<32 - 1
+	MaxRounds  = 8
+
+	// Multiplier spreads a hash before it picks a block, and again before it
+	// picks the bits.
+	Multiplier = 0xd1342543de82ef95
+)
+
+// What the kernels and their callers agree on.
+const (
+	// GroupKeys is how many keys a vector kernel takes in one step.
+	GroupKeys = 8
+
+	// PieceKeys is the most keys that one call of a kernel gets. Assembly
+	// cannot be preempted, so this bounds how long it can hold up the runtime.
+	PieceKeys = 1024
+
+	// SpanKeys is the most keys of mixed lengths that one call hashes: one for
+	// each bit of a register.
+	SpanKeys = 64
+
+	// The hashing kernels take keys of these lengths; package xxh3 gets the rest.
+	MinKernelKey = 4
+	MaxKernelKey = 128
+
+	// Where the single-key kernels find the fields of package bloom's table.
+	TableBlocks  = 16
+	TableRounds  = 40
+	TableIntFlip = 48
+)

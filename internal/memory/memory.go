@@ -1,0 +1,49 @@
+// Package memory asks the operating system about the large allocations and
+// mappings that filters need.
+package memory
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+)
+
+// Smaller allocations are not worth the system calls of a check.
+const checkedFrom = 32 << 20
+
+// The Go runtime takes address space in arenas, so it may ask for this much more.
+const arenaSlack = 128 << 20
+
+// Check returns an error if the platform or the system says that size bytes
+// cannot be had. The Go runtime would end the process instead.
+func Check(size int64) error {
+	if size > maxSize() {
+		return fmt.Errorf("the limit on %s is %d bytes", runtime.GOARCH, maxSize())
+	}
+	if size < checkedFrom {
+		return nil
+	}
+	if limit := installed(); uint64(size) > limit {
+		return fmt.Errorf("the system's memory limit is %d bytes", limit)
+	}
+	if err := tryReserve(int(size) + arenaSlack); err != nil {
+		return fmt.Errorf("the system refuses that much memory: %w", err)
+	}
+	return nil
+}
+
+func maxSize() int64 {
+	if math.MaxInt == math.MaxInt32 || runtime.GOARCH == "wasm" {
+		return 1<<31 - 2*arenaSlack
+	}
+	return math.MaxInt64
+}
+
+// Commit makes the system back the zeroed memory b now. Left until the first
+// write, a kernel would take the page faults where it cannot be preempted.
+func Commit(b []byte) {
+	const page = 4096
+	for i := 0; i < len(b); i += page {
+		b[i] = 0
+	}
+}

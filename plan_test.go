@@ -1,0 +1,102 @@
+package bloom
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"testing"
+)
+
+func TestBitsPerKey(t *testing.T) {
+	const keys = 10_000_000
+	for _, c := range []struct {
+		rate, bits float64
+		rounds     int
+	}{{0.1, 5.9, 1}, {0.01, 10.1, 1}, {0.001, 15.7, 1}, {1e-4, 20.2, 2}, {1e-6, 31.5, 2}, {1e-9, 47.2, 3}} {
+		plan := must(PlanFor(keys, c.rate))
+		got := float64(plan.Bytes) * 8 / keys
+		if plan.Rounds != c.rounds || got < c.bits-0.05 || got > (c.bits+0.05)*1.008 {
+			t.Errorf("rate %v: %.2f bits a key in %d rounds, want %v in %d", c.rate, got, plan.Rounds, c.bits, c.rounds)
+		}
+	}
+}
+
+func TestPlansMeetTheirRateAndFold(t *testing.T) {
+	for _, capacity := range []int{0, 1, 2, 50, 1000, 123_456, 500_000_000} {
+		for _, rate := range []float64{0.999, 0.5, 0.02, 5e-4, 1e-5, 1e-10} {
+			plan := must(PlanFor(capacity, rate))
+			blocks := plan.shape().Blocks
+			if got := plan.RateAt(int64(capacity)); got > rate || bits.Len64(blocks)-bits.TrailingZeros64(blocks) > 8 {
+				t.Errorf("%+v: rate %v, blocks %b", plan, got, blocks)
+			}
+			if plan.Bytes -= 64 + plan.Bytes/64/100*64; plan.Bytes > 0 && plan.RateAt(int64(capacity)) <= rate {
+				t.Errorf("%+v would have been enough", plan)
+			}
+		}
+	}
+}
+
+func TestPlanWithin(t *testing.T) {
+	for _, budget := range []int64{64, 127, 1000, 1 << 20, 12_345_678, 100 << 30} {
+		for _, capacity := range []int{0, 1, int(min(budget/5, 1e9)), int(min(budget, 1e9))} {
+			plan := must(PlanWithin(capacity, budget))
+			if plan.Bytes > budget || plan.Bytes < budget-budget/128-64 || plan.RateAt(int64(capacity)) > plan.Rate || plan.check() != nil {
+				t.Errorf("%d keys within %d bytes: %+v", capacity, budget, plan)
+			}
+		}
+	}
+	for _, rate := range []float64{0.01, 1e-4, 1e-9} {
+		byRate := must(PlanFor(1e6, rate))
+		if byBudget := must(PlanWithin(1e6, byRate.Bytes)); byBudget.Rounds != byRate.Rounds || byBudget.Rate > rate {
+			t.Errorf("the memory of %+v buys %+v", byRate, byBudget)
+		}
+	}
+}
+
+func TestBadConfiguration(t *testing.T) {
+	for _, rate := range []float64{0, 1, 2, -1, math.NaN(), math.Inf(1)} {
+		wantError(t, errorOf(New(10, rate)), ErrConfig, fmt.Sprint("rate ", rate), "above 0 and below 1")
+		wantError(t, errorOf(NewSync(10, rate)), ErrConfig)
+	}
+	wantError(t, errorOf(New(-1, 0.01)), ErrConfig, "capacity -1", "0 or more")
+	wantError(t, errorOf(New(500_000_000, 1e-12)), ErrConfig, "1e-12", "500000000", "2.71e-11")
+	wantError(t, errorOf(PlanWithin(-1, 1000)), ErrConfig, "capacity -1")
+	wantError(t, errorOf(PlanWithin(10, 63)), ErrConfig, "budget 63", "64 bytes")
+	wantError(t, errorOf(PlanWithin(1e6, 64)), ErrConfig, "99.9%")
+	wantError(t, errorOf(PlanWithin(10, 1<<40)), ErrTooLarge, "1099511627776", "255 GiB")
+	wantError(t, errorOf(Plan{}.New()), ErrConfig, "size 0")
+	wantError(t, errorOf(planOfShape(1, 9).New()), ErrConfig, "rounds 9")
+	wantError(t, errorOf(Plan{Rate: 0.1, Rounds: 1, Bytes: 64 << 32}.New()), ErrTooLarge, "format's limit")
+	if bits.UintSize == 64 {
+		wantError(t, errorOf(New(math.MaxInt>>20, 0.01)), ErrTooLarge, "8796093022207 keys", "255 GiB")
+	} else {
+		wantError(t, errorOf(New(math.MaxInt, 0.01)), ErrTooLarge, "the limit on")
+	}
+}
+
+func TestFilterTooLargeForTheMachine(t *testing.T) {
+	plan := must(PlanWithin(1e9, maxSizedBytes))
+	if checkMemory(plan.Bytes) == nil {
+		t.Skip("this system does not rule out 255 GiB")
+	}
+	wantError(t, errorOf(plan.New()), ErrTooLarge, "273804165120 bytes")
+}
+
+func TestCapacityZero(t *testing.T) {
+	f := must(New(0, 0.01))
+	if f.TestAndAddString("key") || !f.MayContainString("key") || f.SizeBytes() != 64 {
+		t.Errorf("a filter of capacity 0 has %d bytes, or lost its key", f.SizeBytes())
+	}
+}
+
+func TestSeeds(t *testing.T) {
+	option := WithRandomSeed()
+	a, b := filled(100, 0.01, option), filled(100, 0.01, option)
+	var stored Filter
+	if err := stored.UnmarshalBinary(must(a.MarshalBinary())); err != nil || a.Seed() == b.Seed() || hitsOf(&stored, sequence(0, 100)) != 100 {
+		t.Errorf("random seeds %d and %d, stored as %d: %v", a.Seed(), b.Seed(), stored.Seed(), err)
+	}
+	if plain, seven := must(New(1, 0.1)), must(New(1, 0.1, WithSeed(7))); plain.Seed() != 0 || seven.Seed() != 7 {
+		t.Errorf("seeds are %d and %d, want 0 and 7", plain.Seed(), seven.Seed())
+	}
+}

@@ -1,0 +1,165 @@
+package bloom
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// Union adds every key of other to f, with the same result as adding them one
+// by one. The filters must have the same seed and rounds, and other must be f's
+// size or a multiple of it, in which case it is folded. Otherwise Union returns
+// [ErrMismatch] and changes nothing.
+func (f *Filter) Union(other *Filter) error {
+	factor, err := f.beginCombine(other)
+	if err != nil {
+		return err
+	}
+	if factor > 1 {
+		foldInto(f.blocks, other.blocks, factor)
+		return nil
+	}
+	for start := 0; start < len(f.blocks); start += runBlocks {
+		unite(f.blocks[start:min(start+runBlocks, len(f.blocks))], other.blocks[start:])
+	}
+	return nil
+}
+
+// Intersect clears the bits of f that other lacks, on the terms of
+// [Filter.Union]. Every key that was added to both is still found. The rate and
+// the estimates can be higher than those of a filter of the common keys alone.
+func (f *Filter) Intersect(other *Filter) error {
+	factor, err := f.beginCombine(other)
+	if err != nil {
+		return err
+	}
+	for i := range f.blocks {
+		var folded [1]block
+		foldInto(folded[:], other.blocks[i*factor:], factor)
+		for w := range layout.BlockWords {
+			putWord(&f.blocks[i], w, word(&f.blocks[i], w)&word(&folded[0], w))
+		}
+	}
+	return nil
+}
+
+// beginCombine returns how many neighbouring blocks of other fold into one of f.
+func (f *Filter) beginCombine(other *Filter) (factor int, err error) {
+	switch {
+	case !f.beginRead() || !other.beginRead():
+		return 0, fmt.Errorf("%w: one is the zero Filter", ErrMismatch)
+	case f.seed != other.seed:
+		return 0, fmt.Errorf("%w: their seeds are %d and %d", ErrMismatch, f.seed, other.seed)
+	case f.rounds != other.rounds:
+		return 0, fmt.Errorf("%w: their rounds are %d and %d (rates %v and %v)",
+			ErrMismatch, f.rounds, other.rounds, f.rate, other.rate)
+	case len(other.blocks)%len(f.blocks) != 0:
+		return 0, fmt.Errorf("%w: their sizes are %d and %d bytes (%d and %d blocks), and the second is not a multiple of the first",
+			ErrMismatch, f.SizeBytes(), other.SizeBytes(), len(f.blocks), len(other.blocks))
+	}
+	f.beginWrite()
+	return len(other.blocks) / len(f.blocks), nil
+}
+
+// foldInto ORs each factor neighbouring blocks of src into one of dst.
+func foldInto(dst, src []block, factor int) {
+	for i := range dst {
+		d := &dst[i]
+		for j := range src[:factor] {
+			s := &src[j]
+			putWord(d, 0, word(d, 0)|word(s, 0))
+			putWord(d, 1, word(d, 1)|word(s, 1))
+			putWord(d, 2, word(d, 2)|word(s, 2))
+			putWord(d, 3, word(d, 3)|word(s, 3))
+			putWord(d, 4, word(d, 4)|word(s, 4))
+			putWord(d, 5, word(d, 5)|word(s, 5))
+			putWord(d, 6, word(d, 6)|word(s, 6))
+			putWord(d, 7, word(d, 7)|word(s, 7))
+		}
+		src = src[factor:]
+	}
+}
+
+// Shrink returns the smallest fold of f whose estimated rate is within rate, or
+// a copy of f if there is none. A fold is the filter that a smaller size would
+// have built from the same keys; its planned capacity is smaller in proportion.
+// Use it when the number of keys is known only after adding them.
+func (f *Filter) Shrink(rate float64) *Filter {
+	f.beginRead()
+	for _, count := range properDivisors(len(f.blocks)) {
+		if f.foldMeets(count, rate) {
+			plan, factor := f.Plan(), len(f.blocks)/count
+			plan.Capacity /= int64(factor)
+			folded := &Filter{tableOf(plan, f.options, allocate(count, f.options))}
+			foldInto(folded.blocks, f.blocks, factor)
+			return folded
+		}
+	}
+	return f.Clone()
+}
+
+// foldMeets reports whether the fold to count blocks is within rate. The
+// estimate only rises as blocks are counted, so one far too small fails early.
+func (f *Filter) foldMeets(count int, rate float64) bool {
+	var c census
+	factor := len(f.blocks) / count
+	for i := range count {
+		var folded [1]block
+		foldInto(folded[:], f.blocks[i*factor:], factor)
+		c.count(folded[:])
+		if (i < 16 || i%256 == 0) && c.rate(count, f.rounds) > rate {
+			return false
+		}
+	}
+	return c.rate(count, f.rounds) <= rate
+}
+
+// properDivisors returns the divisors of n that are below n, smallest first.
+func properDivisors(n int) []int {
+	var divisors []int
+	for d := 1; d <= n/d; d++ {
+		if n%d == 0 {
+			divisors = append(divisors, d, n/d)
+		}
+	}
+	slices.Sort(divisors)
+	return slices.DeleteFunc(slices.Compact(divisors), func(d int) bool { return d == n })
+}
+
+// Equal reports whether the filters have the same seed, shape and bits, and so
+// give the same answers. The capacity and rate asked for do not count.
+func (f *Filter) Equal(other *Filter) bool {
+	if f.seed != other.seed || f.rounds != other.rounds || len(f.blocks) != len(other.blocks) {
+		return false
+	}
+	f.beginRead()
+	other.beginRead()
+	rest := other.bytes()
+	for run := range slices.Chunk(f.bytes(), runBytes) {
+		if !bytes.Equal(run, rest[:len(run)]) {
+			return false
+		}
+		rest = rest[len(run):]
+	}
+	return true
+}
+
+// Clone returns a copy of f that shares no memory with it.
+func (f *Filter) Clone() *Filter {
+	f.beginRead()
+	clone := &Filter{tableOf(f.Plan(), f.options, allocate(len(f.blocks), f.options))}
+	rest := clone.bytes()
+	for run := range slices.Chunk(f.bytes(), runBytes) {
+		rest = rest[copy(rest, run):]
+	}
+	return clone
+}
+
+// Reset removes every key, and keeps the shape and the seed.
+func (f *Filter) Reset() {
+	for run := range slices.Chunk(f.bytes(), runBytes) {
+		clear(run)
+	}
+}

@@ -1,0 +1,119 @@
+package bloom
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/bloom/bloom/internal/cpu"
+	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/race"
+)
+
+// A block is eight little-endian words on every architecture, so that the
+// blocks in memory are also the stored ones.
+type block = [layout.BlockBytes]byte
+
+// table is the blocks and their shape. It has the query methods that every
+// kind of filter shares.
+type table struct {
+	options
+	blocks   []block // empty in a zero value and after Close
+	rounds   int     // 0 when there are no blocks
+	intFlip  uint64  // tinyFlip of the seed
+	capacity int64
+	rate     float64
+	shared   bool // writers may be running
+	closed   bool
+}
+
+// Whole-filter passes go in runs of this size. A copy, a clear, a checksum or a
+// kernel could not be preempted over the whole.
+const (
+	runBytes  = 256 << 10
+	runBlocks = runBytes / layout.BlockBytes
+)
+
+// newTable allocates the blocks of a checked plan.
+func newTable(p Plan, o options) (table, error) {
+	if err := checkMemory(p.Bytes); err != nil {
+		return table{}, err
+	}
+	return tableOf(p, o, allocate(int(p.Bytes/layout.BlockBytes), o)), nil
+}
+
+func tableOf(p Plan, o options, blocks []block) table {
+	return table{blocks: blocks, options: o, rounds: p.Rounds, intFlip: tinyFlip(o.seed), capacity: p.Capacity, rate: p.Rate}
+}
+
+func checkMemory(size int64) error {
+	if err := memory.Check(size); err != nil {
+		return fmt.Errorf("%w: it needs %d bytes, and %w", ErrTooLarge, size, err)
+	}
+	return nil
+}
+
+// allocate returns zeroed blocks on the Go heap, where the collector and
+// GOMEMLIMIT see them. Its size classes put each block on one cache line.
+func allocate(count int, o options) []block {
+	blocks := make([]block, count)
+	if !o.smallPages {
+		memory.AdviseHugePages(bytesOf(blocks))
+	}
+	return blocks
+}
+
+func bytesOf(blocks []block) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(blocks))), len(blocks)*layout.BlockBytes)
+}
+
+func blocksOf(data []byte) []block {
+	return unsafe.Slice((*block)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/layout.BlockBytes)
+}
+
+func (t *table) bytes() []byte { return bytesOf(t.blocks) }
+
+// beginRead reports whether there are blocks to read.
+//
+// The race detector cannot see the kernels, so the first block stands for all:
+// every reader reports a read of it and every writer a write.
+func (t *table) beginRead() bool {
+	if len(t.blocks) == 0 {
+		if t.closed {
+			panic("bloom: use of a Mapped filter after Close")
+		}
+		return false
+	}
+	if race.Enabled && !t.shared {
+		race.Read(t.blocks[:1])
+	}
+	return true
+}
+
+func (t *table) beginWrite() {
+	if len(t.blocks) == 0 {
+		panic("bloom: add to a zero filter: make one with New or NewSync, or decode one")
+	}
+	if race.Enabled && !t.shared {
+		race.Write(t.blocks[:1])
+	}
+}
+
+// needsAtomics reports whether every access to the blocks must be atomic. Bits
+// only rise, and amd64 keeps loads and stores in order, so its vector loads are
+// safe beside a writer. Plain loads in Go are a data race.
+func (t *table) needsAtomics() bool {
+	return t.shared && (race.Enabled || cpu.Active == cpu.Generic)
+}
+
+// Seed returns the seed of the filter's hash.
+func (t *table) Seed() uint64 { return t.seed }
+
+// SizeBytes returns the size of the blocks. The stored form has 64 bytes more.
+func (t *table) SizeBytes() int64 { return int64(len(t.blocks)) * layout.BlockBytes }
+
+// Plan returns the filter's shape, and the capacity and rate that it was sized
+// for. With the same seed, it makes a filter that can be combined with this one.
+func (t *table) Plan() Plan {
+	return Plan{Capacity: t.capacity, Rate: t.rate, Bytes: t.SizeBytes(), Rounds: t.rounds}
+}
