@@ -1,0 +1,181 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/bloom/bloom"
+)
+
+func TestSampleInTheREADME(t *testing.T) {
+	wantOutput(t, "query --keys ../../testdata/blocklist.txt ../../testdata/visits.txt", "", "ads.example.com\nphish.example.org\n")
+}
+
+func TestBuildMakesTheLibrarysFilter(t *testing.T) {
+	const keys = 600_000 // more than one run of hashes
+	list := numbered(0, keys)
+	inDirectory(t, map[string]string{"list": list, "first": numbered(0, 1000), "rest": numbered(1000, keys)})
+	want := must(bloom.New(keys, 0.001, bloom.WithSeed(42)))
+	want.AddBatch(bloom.Strings(strings.Fields(list)))
+	for args, stdin := range map[string]string{
+		"build --rate 0.1% --seed 42 -o f list":                    "",
+		"build first - -o f --rate=1e-3 --seed 0x2a":               content("rest"),
+		"build --rate 0.001 --capacity 0.6M --seed 042 --output f": list,
+	} {
+		if output(t, args, stdin); !must(bloom.Load("f")).Equal(want) || must(bloom.Load("f")).Plan() != want.Plan() {
+			t.Errorf("bloom %s: another filter", args)
+		}
+	}
+	const shape = "build --rate 0.1% --seed 42 --capacity 6e5 "
+	output(t, shape+"-o a first", "")
+	output(t, shape+"-o b rest", "")
+	wantOutput(t, "merge -o - a -", content("b"), content("f"))
+	output(t, "merge -o b b a", "")
+	output(t, "add a", content("rest"))
+	if content("a") != content("f") || content("b") != content("f") {
+		t.Error("add or merge made another filter than build")
+	}
+	wantOutput(t, "query - list", content("f"), list)
+	if output(t, "build --seed random -o - first", "") == output(t, "build -o - --seed random first", "") {
+		t.Error("two random seeds gave one filter")
+	}
+}
+
+func TestMergeFoldsInAnyOrder(t *testing.T) {
+	inDirectory(t, nil)
+	for name, blocks := range map[string]int64{"2": 2, "4": 4, "6": 6} {
+		f := must(bloom.Plan{Capacity: 10, Rate: 0.01, Bytes: 64 * blocks, Rounds: 1}.New())
+		f.AddString(name)
+		check(f.Save(name))
+	}
+	output(t, "merge -o all 6 4 2", "")
+	wantOutput(t, "query all", "2\n3\n4\n6\n", "2\n4\n6\n")
+	wantMessage(t, run(t, "merge -o all 4 6", ""), 2, "4 and 6: filters do not match")
+
+	output(t, "build -o large", numbered(0, 5000))
+	output(t, "build -o tiny", "key\n")
+	before := content("large")
+	if wantMessage(t, run(t, "merge -o large large tiny", ""), 2, "tiny is too small"); content("large") != before {
+		t.Error("a fold ruined the large filter")
+	}
+}
+
+func TestQuery(t *testing.T) {
+	inDirectory(t, map[string]string{"list": "a\nb\n", "more": "c\n", "log": " a \r\nc\n\nB\nb"})
+	output(t, "build -o f list", "")
+	for _, filter := range []string{"f", "--keys list"} {
+		wantOutput(t, "query "+filter+" log log", "", " a \r\nb\n a \r\nb\n")
+		wantOutput(t, "query "+filter+" log -v", "", "c\nB\n")
+		wantOutput(t, "query -c "+filter+" - log", "a\n", "3\n")
+		wantOutput(t, "query -vc "+filter, "a\nx\n", "1\n")
+		for args, want := range map[string]result{" more": {"", "", 1}, " -c more": {"0\n", "", 1}, " -v list": {"", "", 1}} {
+			if got := run(t, "query "+filter+args, ""); got != want {
+				t.Errorf("query %s%s: got %+v, want %+v", filter, args, got, want)
+			}
+		}
+	}
+	wantOutput(t, "query --keys - --keys more log", "b\n", "c\nb\n")
+}
+
+func TestDedup(t *testing.T) {
+	wantOutput(t, "dedup --capacity 10k --rate 1e-9", numbered(0, 3000)+numbered(1500, 5000)+"x\nx \n", numbered(0, 5000)+"x\n")
+	if help := output(t, "dedup --help", ""); !strings.Contains(help, "false positive drops a line") {
+		t.Errorf("the help does not warn: %s", help)
+	}
+}
+
+func TestOverfullWarnings(t *testing.T) {
+	inDirectory(t, map[string]string{"low": numbered(0, 1000), "high": numbered(1000, 2000)})
+	output(t, "build --capacity 1000 -o a low", "")
+	output(t, "build --capacity 1000 -o b high", "")
+	for _, args := range []string{"build --capacity 1000 -o c low high", "merge -o c a b", "add a high", "dedup --capacity 1000 low high"} {
+		r := run(t, args, "")
+		wantMessage(t, r, 0, "its rate is now "+percent(must(bloom.Load("c")).EstimatedRate())+" instead of 1%")
+	}
+	for keys := 1; keys < 3000; keys += 1 + keys/3 {
+		output(t, "build -o full", numbered(keys, 2*keys)) // At capacity is not overfull.
+	}
+}
+
+func TestInfoAndSize(t *testing.T) {
+	inDirectory(t, nil)
+	output(t, "build --capacity 100k --seed 18446744073709551615 -o f", numbered(0, 50_000))
+	var got infoJSON
+	check(json.Unmarshal([]byte(output(t, "info f --json", "")), &got))
+	f := must(bloom.Load("f"))
+	keys, _ := f.EstimatedKeys()
+	if want := (infoJSON{int64(len(content("f"))), 1976, 1, 1<<64 - 1, 100_000, 0.01, keys, f.EstimatedRate(), false, false}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	size := "size:       126528 bytes (123.6 KiB), 10.1 bits a key\nblocks:     1976\nrounds:     1\ncapacity:   100000\nrate asked: 1%\n"
+	wantOutput(t, "size --capacity 1e5 --rate 1%", "", size)
+	if text := output(t, "info f", ""); !strings.HasPrefix(text, size) || !strings.Contains(text, percent(f.EstimatedRate())) {
+		t.Errorf("info says %s", text)
+	}
+}
+
+func TestBenchAndVersionNameTheKernel(t *testing.T) {
+	t.Setenv("GODEBUG", "cpu.all=off")
+	for _, args := range []string{"version", "--version", "bench"} {
+		if text := strings.Join(strings.Fields(output(t, args, "")), " "); !strings.Contains(strings.ReplaceAll(text, ":", ""), "kernel generic") {
+			t.Errorf("bloom %s: %s", args, text)
+		}
+	}
+}
+
+func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
+	golden := content("../../testdata/v1.bloom")
+	files := map[string]string{
+		"list": "a\n", "f": golden, "cut": golden[:100], "twice": golden + golden, "empty": "",
+		"plain.gz": "not compressed\n", "packed": zipped("a\n"), "cut.gz": zipped(numbered(0, 1000))[:500],
+	}
+	inDirectory(t, files)
+	for args, cause := range map[string]string{
+		"":                                  "name a command",
+		"quer":                              "Did you mean",
+		"query":                             "needs a FILTER or --keys",
+		"query --bogus f":                   "unknown flag: --bogus",
+		"query list list":                   "list is not a filter; if it is a list",
+		"query --keys f list":               "f is a filter, and a list",
+		"query -z f f":                      "f is a filter, and a list",
+		"query f list missing":              "missing: ",
+		"query f .":                         "is a directory",
+		"query --keys -":                    "only once",
+		"query --rate 1% f":                 "go with --keys",
+		"query cut":                         "cut: damaged filter: it ends after 100",
+		"info twice":                        "more data follows",
+		"info empty":                        "it is empty",
+		"info f f":                          "unexpected operand",
+		"build list":                        "needs -o",
+		"build -o list list":                "will not overwrite",
+		"build -o missing/f list":           "missing/f: ",
+		"build -o f.gz list":                "gzip",
+		"build -o f plain.gz":               "plain.gz: not a gzip file",
+		"build -o f --rate 1":               "above 0 and below 1",
+		"build -o f --rate 0,1%":            "such as 1%",
+		"build -o f --capacity 1,000":       "whole number",
+		"build -o f --capacity -5":          "whole number",
+		"build -o f --capacity 1e30":        "past the limit",
+		"build -o f --seed x":               "random",
+		"size --capacity 500M --rate 1e-12": "out of reach",
+		"add f list cut.gz":                 "cut.gz: its compressed data is cut short",
+		"add f packed":                      "packed is compressed",
+		"add list f":                        "list is not a filter",
+		"add missing list":                  "missing: ",
+		"add":                               "needs a FILTER",
+		"merge -o f f list":                 "list is not a filter",
+		"dedup list":                        "needs --capacity",
+	} {
+		r := run(t, args, "")
+		if wantMessage(t, r, 2, cause); r.stdout != "" {
+			t.Errorf("bloom %s printed %q", args, r.stdout)
+		}
+	}
+	for _, entry := range must(os.ReadDir(".")) {
+		if want, known := files[entry.Name()]; !known || content(entry.Name()) != want {
+			t.Errorf("%s is new or has changed", entry.Name())
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"io"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/bloom/bloom"
+)
+
+func zipped(text string) string {
+	var buffer strings.Builder
+	w := gzip.NewWriter(&buffer)
+	must(io.WriteString(w, text))
+	check(w.Close())
+	return buffer.String()
+}
+
+func utf16(order unicode.Endianness, text string) string {
+	return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text))
+}
+
+func TestListsAsPeopleSaveThem(t *testing.T) {
+	clean := "naïve 🌸\nCase\n" + numbered(0, 40_000)
+	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+	files := map[string]string{
+		"crlf": crlf, "mark": "\ufeff" + clean, "unended": clean[:len(clean)-1],
+		"utf16le": utf16(unicode.LittleEndian, crlf), "utf16be": utf16(unicode.BigEndian, clean),
+		"blanks": "\n \n" + strings.ReplaceAll(clean, "\n", "\n\r\n"), "spaces": strings.ReplaceAll(clean, "\n", "\u00a0 \n\t"),
+		"joined":  "\ufeff" + strings.Replace(clean, "Case", "\ufeffCase", 1),
+		"list.gz": zipped("\ufeff" + crlf), "parts.GZ": zipped(clean[:999]) + zipped(clean[999:]),
+	}
+	inDirectory(t, files)
+	want := output(t, "build -o -", clean)
+	output(t, "build -o f", clean)
+	for name := range files {
+		wantOutput(t, "build -o - "+name, "", want)
+		wantOutput(t, "query -c f "+name, "", "40002\n")
+	}
+	wantOutput(t, "build -z -o -", strings.ReplaceAll(clean, "\n", "\x00"), want)
+	wantOutput(t, "query f utf16le", "", crlf)
+	wantMessage(t, run(t, "build -o f", strings.ReplaceAll(clean, "\n", "\r")), 0, "carriage returns")
+	wantMessage(t, run(t, "build -o f", files["utf16be"][2:]), 0, "NUL bytes")
+	wantMessage(t, run(t, "build -o f", "\n"), 0, "no keys")
+}
+
+func TestKeysAreBytes(t *testing.T) {
+	inDirectory(t, nil)
+	for _, c := range []struct {
+		flag, input string
+		keys        []string
+	}{
+		{"", "\xff\xc3\nA\n\x80 a\x00b\n", []string{"\xff\xc3", "A", "\x80 a\x00b"}},
+		{"", "\ufeff\xc3\x28\n", []string{"\xc3\x28"}},
+		{"--raw", "\xff\xfea\r\n\n b ", []string{"\xff\xfea\r", "", " b "}},
+		{"-z", " a\nb\x00\x00c", []string{" a\nb", "", "c"}},
+	} {
+		want := must(bloom.New(len(c.keys), 0.01))
+		want.AddBatch(bloom.Strings(c.keys))
+		wantOutput(t, "build -o - "+c.flag, c.input, string(must(want.MarshalBinary())))
+	}
+	wantOutput(t, "dedup -z --capacity 9", "a\n\x00a\x00a\n\x00b", "a\n\x00a\x00b\x00")
+}
+
+func TestLongLines(t *testing.T) {
+	text := "a\n"
+	for _, length := range []int{70_000, readBytes - 1, readBytes, 10_000_000, maxLineBytes} {
+		text += strings.Repeat("x", length) + "\nb\n"
+	}
+	inDirectory(t, map[string]string{"long": text, "longer": "a\n\n" + strings.Repeat("x", maxLineBytes+1) + "\nb\n"})
+	wantOutput(t, "query --keys long long", "", text)
+	wantOutput(t, "query --raw -v --keys long", strings.Repeat("x", 70_001), strings.Repeat("x", 70_001)+"\n")
+	wantMessage(t, run(t, "build -o f longer", ""), 2, "longer: line 3 is longer than the limit of 16 MiB")
+}
+
+func TestLinesComeOutAsTheyComeIn(t *testing.T) {
+	inDirectory(t, map[string]string{"list": "a\nbb\nc\n"})
+	for _, args := range []string{"query --keys list", "query --raw --keys list", "dedup --capacity 9"} {
+		c := command(t, args)
+		in, out := must(c.StdinPipe()), bufio.NewReader(must(c.StdoutPipe()))
+		check(c.Start())
+		for _, step := range [][2]string{{"a\n", "a\n"}, {"bb\nc", "bb\n"}, {"\n", "c\n"}} {
+			must(io.WriteString(in, step[0]))
+			if got, err := out.ReadString('\n'); got != step[1] {
+				t.Fatalf("bloom %s: got %q, want %q: %v", args, got, step[1], err)
+			}
+		}
+		check(in.Close())
+		check(c.Wait())
+	}
+}
+
+func TestDedupWarnsBeforeItsStreamEnds(t *testing.T) {
+	c := command(t, "dedup --capacity 100")
+	in, messages := must(c.StdinPipe()), bufio.NewReader(must(c.StderrPipe()))
+	check(c.Start())
+	must(io.WriteString(in, numbered(0, 1000)))
+	if got, err := messages.ReadString('\n'); !strings.Contains(got, "overfull") {
+		t.Errorf("got %q: %v", got, err)
+	}
+	check(in.Close())
+	check(c.Wait())
+}

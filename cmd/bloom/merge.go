@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloom/bloom"
+)
+
+func mergeCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "merge -o FILTER FILTER...",
+		Short: "Make one filter of the keys of several",
+		Long: `Make the filter of all the keys of several filters. Build each with the same
+--rate and --seed, and with the --capacity of them all together. Where one's
+size is a multiple of another's, the result has the smaller size, unless that
+would be overfull.`,
+		Example: `  bloom build --capacity 2M -o monday.bloom monday.txt
+  bloom build --capacity 2M -o tuesday.bloom tuesday.txt
+  bloom merge -o week.bloom monday.bloom tuesday.bloom`,
+		Args:                  operands(1, math.MaxInt),
+		DisableFlagsInUseLine: true,
+	}
+	output := addOutputFlag(c)
+	c.RunE = func(c *cobra.Command, paths []string) error {
+		if err := checkOutput(c, *output); err != nil {
+			return err
+		}
+		if err := checkInputs(paths...); err != nil {
+			return err
+		}
+		return replace(*output, func() (*bloom.Filter, error) { return merge(paths) })
+	}
+	return c
+}
+
+// merge holds two filters at a time.
+func merge(paths []string) (*bloom.Filter, error) {
+	const advice = "build them with the same --capacity, --rate and --seed"
+	// The smallest goes first: the others need only be multiples of it, not of each other.
+	paths = slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return cmp.Compare(fileSize(a), fileSize(b)) })
+	union, err := load(paths[0])
+	if err != nil {
+		return nil, err
+	}
+	smallest, folded := paths[0], false
+	for _, path := range paths[1:] {
+		runtime.GC()
+		next, err := load(path)
+		if err != nil {
+			return nil, err
+		}
+		folded = folded || next.SizeBytes() != union.SizeBytes()
+		if next.SizeBytes() < union.SizeBytes() { // One came through a pipe or gzip.
+			union, next, smallest, path = next, union, path, smallest
+		}
+		if err := union.Union(next); err != nil {
+			return nil, fmt.Errorf("%s and %s: %w; %s", inputName(smallest), inputName(path), err, advice)
+		}
+	}
+	// A fold cannot be undone, and the output may be one of the inputs.
+	if u := fullnessOf(union); folded && u.overfull() {
+		return nil, fmt.Errorf("%s is too small: folded to its size, the filters would be overfull, with a rate of %s; %s",
+			inputName(smallest), percent(u.rate), advice)
+	}
+	return union, nil
+}
+
+func fileSize(path string) int64 {
+	info, err := statInput(path)
+	if err != nil {
+		return 0 // Loading it will say why.
+	}
+	return info.Size()
+}

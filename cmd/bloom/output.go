@@ -1,0 +1,54 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+
+	"github.com/bloom/bloom"
+)
+
+// printChosen prints the lines that test reports as present or, if invert is set, the others.
+func (s syntax) printChosen(paths []string, invert bool, test func(bloom.Keys, []bool) int) (printed int64, err error) {
+	var p *progress
+	if info, err := os.Stdout.Stat(); err == nil && info.Mode().IsRegular() {
+		p = newProgress(paths) // Other output may end up on the terminal, among the bar.
+		if err := checkNotOutput(paths, info); err != nil {
+			return 0, err
+		}
+	}
+	out, present := bufio.NewWriterSize(os.Stdout, readBytes), make([]bool, batchKeys)
+	err = s.scan(paths, p, func(b *batch) error {
+		test(bloom.Slices(b.keys), present)
+		for i, line := range b.lines {
+			if present[i] != invert {
+				_, _ = out.Write(line) // Flush reports the error.
+				printed++
+			}
+		}
+		return outputError(out.Flush())
+	})
+	return printed, err
+}
+
+// checkNotOutput stops a command from reading its own output without end.
+func checkNotOutput(paths []string, output os.FileInfo) error {
+	for _, path := range paths {
+		if info, err := statInput(path); err == nil && os.SameFile(info, output) {
+			return fmt.Errorf("%s is also the output", inputName(path))
+		}
+	}
+	return nil
+}
+
+func printResult(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return outputError(err)
+}
+
+func outputError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("standard output: %w", withoutPath(err))
+}
