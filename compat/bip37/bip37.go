@@ -1,0 +1,128 @@
+// Package bip37 is the Bloom filter of Bitcoin's BIP 37, and the payload of its
+// filterload message. It does not match transactions.
+//
+// Such a filter hides almost nothing from the node that serves it, which can test
+// every address on the chain against it. Use BIP 157 and 158 where privacy matters.
+//
+// Errors wrap those of package [bloom].
+package bip37
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/twmb/murmur3"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/request"
+)
+
+const (
+	maxBytes  = 36_000
+	maxHashes = 50
+
+	sizeIn16Bits = 0xfd // the first byte of a CompactSize of 253 or more
+	trailerBytes = 4 + 4 + 1
+)
+
+// Flags tell a node when to add the outpoint of an output that matched.
+type Flags byte
+
+// The flags that the protocol defines.
+const (
+	UpdateNone Flags = iota
+	UpdateAll
+	UpdateP2PubKeyOnly
+)
+
+// A Filter takes any number of readers or one writer. One with no bytes or no
+// hashes matches everything.
+type Filter struct {
+	bits          []byte
+	hashes, tweak uint32
+	flags         Flags
+}
+
+// New returns the empty filter that the BIP sizes for a capacity, which counts as
+// at least 1, and a rate. Where others would cap it at 36,000 bytes, or round it
+// down to no hashes, and so miss the rate, New returns an error. The tweak should be random.
+func New(capacity int, rate float64, tweak uint32, flags Flags) (*Filter, error) {
+	if err := request.Check(capacity, rate); err != nil {
+		return nil, err
+	}
+	keys := float64(max(capacity, 1))
+	size := math.Floor(-keys * math.Log(rate) / (math.Ln2 * math.Ln2) / 8)
+	if size > maxBytes {
+		return nil, fmt.Errorf("%w: %d keys at rate %v need %.0f bytes, and the protocol's limit is %d", bloom.ErrTooLarge, capacity, rate, size, maxBytes)
+	}
+	hashes := uint32(min(8*size/keys*math.Ln2, maxHashes))
+	if hashes == 0 {
+		return nil, fmt.Errorf("%w: %d keys at rate %v round down to a filter that matches everything", bloom.ErrConfig, capacity, rate)
+	}
+	return &Filter{make([]byte, int(size)), hashes, tweak, flags}, nil
+}
+
+// Parse returns a copy of the filter whose filterload payload is all of data.
+func Parse(data []byte) (*Filter, error) {
+	if len(data) < 1+trailerBytes {
+		return nil, fmt.Errorf("%w: it has %d bytes, and the least is %d", bloom.ErrDamaged, len(data), 1+trailerBytes)
+	}
+	le := binary.LittleEndian
+	size, rest := int(data[0]), data[1:]
+	if size == sizeIn16Bits {
+		size, rest = int(le.Uint16(rest)), rest[2:]
+	}
+	switch {
+	case data[0] > sizeIn16Bits || size > maxBytes:
+		return nil, fmt.Errorf("%w: its size is past the protocol's limit of %d bytes", bloom.ErrTooLarge, maxBytes)
+	case data[0] == sizeIn16Bits && size < sizeIn16Bits:
+		return nil, fmt.Errorf("%w: its size, %d, is not in its shortest form", bloom.ErrDamaged, size)
+	case len(rest) != size+trailerBytes:
+		return nil, fmt.Errorf("%w: its size calls for %d more bytes, and %d follow", bloom.ErrDamaged, size+trailerBytes, len(rest))
+	}
+	f := &Filter{slices.Clone(rest[:size]), le.Uint32(rest[size:]), le.Uint32(rest[size+4:]), Flags(rest[size+8])}
+	if f.hashes > maxHashes {
+		return nil, fmt.Errorf("%w: it has %d hashes, and the protocol's limit is %d", bloom.ErrTooLarge, f.hashes, maxHashes)
+	}
+	return f, nil
+}
+
+// MarshalBinary returns the filterload payload.
+func (f *Filter) MarshalBinary() ([]byte, error) {
+	le, data := binary.LittleEndian, []byte{byte(len(f.bits))}
+	if len(f.bits) >= sizeIn16Bits {
+		data = le.AppendUint16([]byte{sizeIn16Bits}, uint16(len(f.bits)))
+	}
+	data = le.AppendUint32(le.AppendUint32(append(data, f.bits...), f.hashes), f.tweak)
+	return append(data, byte(f.flags)), nil
+}
+
+// Tweak returns the number that varies the hashes.
+func (f *Filter) Tweak() uint32 { return f.tweak }
+
+// Flags returns the flags that travel with the filter.
+func (f *Filter) Flags() Flags { return f.flags }
+
+// Add adds key. A node takes at most 520 bytes in a filteradd message, or in a
+// script's data, so a longer key never matches there.
+func (f *Filter) Add(key []byte) {
+	f.eachBit(key, func(p uint64) bool { bitmap.Set(f.bits, p); return true })
+}
+
+// MayContain reports whether key may have been added. False is certain.
+func (f *Filter) MayContain(key []byte) bool {
+	return f.eachBit(key, func(p uint64) bool { return bitmap.Get(f.bits, p) })
+}
+
+// eachBit reports whether visit is true of all the bits of key.
+func (f *Filter) eachBit(key []byte, visit func(p uint64) bool) bool {
+	for i := uint32(0); i < f.hashes && len(f.bits) > 0; i++ {
+		if !visit(uint64(murmur3.SeedSum32(i*0xfba4c795+f.tweak, key)) % (8 * uint64(len(f.bits)))) {
+			return false
+		}
+	}
+	return true
+}

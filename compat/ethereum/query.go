@@ -1,0 +1,79 @@
+package ethereum
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/bloom/bloom"
+)
+
+const (
+	addressBytes = 20
+	topicBytes   = 32
+)
+
+// A Query is the filter of eth_getLogs, hashed once. The zero Query matches every bloom.
+type Query struct {
+	clauses [][]item // Each must have some item in the bloom.
+}
+
+// NewQuery returns the query for logs from any of addresses that have, in each
+// position, any of that position's topics. An empty list is a wildcard.
+//
+// A bloom records neither a topic's position nor which log it is from, so a
+// match must be confirmed in the logs.
+func NewQuery(addresses [][]byte, topics ...[][]byte) (Query, error) {
+	var q Query
+	if err := q.require("an address", addressBytes, addresses); err != nil {
+		return Query{}, err
+	}
+	for position, choices := range topics {
+		if err := q.require(fmt.Sprint("a topic in position ", position), topicBytes, choices); err != nil {
+			return Query{}, err
+		}
+	}
+	return q, nil
+}
+
+// require refuses a key of another length, which would silently match nothing.
+func (q *Query) require(what string, length int, keys [][]byte) error {
+	var clause []item
+	for _, key := range keys {
+		if len(key) != length {
+			return fmt.Errorf("%w: %s has %d bytes, and must have %d", bloom.ErrConfig, what, len(key), length)
+		}
+		clause = append(clause, itemOf(key))
+	}
+	if len(clause) > 0 {
+		q.clauses = append(q.clauses, clause)
+	}
+	return nil
+}
+
+// MayMatch reports whether a log behind b may match. False is certain.
+func (q Query) MayMatch(b *Bloom) bool {
+clauses:
+	for _, clause := range q.clauses {
+		for i := range clause {
+			if clause[i].isIn(b) {
+				continue clauses
+			}
+		}
+		return false
+	}
+	return true
+}
+
+// Select appends to dst the position of each bloom that may match, in order, and
+// returns the result. It panics on more than 2^32 blooms.
+func (q Query) Select(dst []uint32, blooms []Bloom) []uint32 {
+	if uint64(len(blooms)) > math.MaxUint32+1 {
+		panic(fmt.Sprintf("ethereum: Select of %d blooms: a uint32 has only 2^32 positions", len(blooms)))
+	}
+	for i := range blooms {
+		if q.MayMatch(&blooms[i]) {
+			dst = append(dst, uint32(i))
+		}
+	}
+	return dst
+}

@@ -1,0 +1,104 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"unsafe"
+
+	"github.com/bloom/bloom"
+)
+
+// The header's fields: the length, then three unions of which member 1 is the only one known.
+const fieldLength = 1
+
+var unions = [...]string{2: "algorithm", 3: "hash", 4: "compression"}
+
+func (f *Filter) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(f.blocks))), len(f.blocks)*blockBytes)
+}
+
+// MarshalBinary returns the header and the bitset, as they go into a file.
+func (f *Filter) MarshalBinary() ([]byte, error) {
+	if !f.beginRead() {
+		return nil, fmt.Errorf("%w: the zero Filter cannot be stored", bloom.ErrConfig)
+	}
+	data := binary.AppendVarint([]byte{1<<4 | typeInt32}, f.SizeBytes())
+	for range unions[2:] {
+		data = append(data, 1<<4|typeStruct, 1<<4|typeStruct, typeStop, typeStop)
+	}
+	return append(append(data, typeStop), f.bytes()...), nil
+}
+
+// Parse returns a copy of the filter whose header and bitset are all of data.
+func Parse(data []byte) (*Filter, error) {
+	r := bytes.NewReader(data)
+	size, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	return fromBitset(data[len(data)-r.Len():], size)
+}
+
+// Read is [Parse] for a file whose metadata has a filter's offset but not its
+// length. It reads nothing past the filter's end.
+func Read(r io.Reader) (*Filter, error) {
+	size, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	bitset, err := io.ReadAll(io.LimitReader(r, int64(size)))
+	if err != nil {
+		return nil, err
+	}
+	return fromBitset(bitset, size)
+}
+
+func fromBitset(bitset []byte, size int) (*Filter, error) {
+	if len(bitset) != size {
+		return nil, fmt.Errorf("%w: the header says %d bytes, and %d follow it", bloom.ErrDamaged, size, len(bitset))
+	}
+	f := &Filter{make([]block, size/blockBytes)}
+	copy(f.bytes(), bitset)
+	return f, nil
+}
+
+// readHeader returns the length of the bitset.
+func readHeader(r io.Reader) (int, error) {
+	t := thrift{reader: r}
+	var size int64
+	var members [len(unions)]int64
+	t.eachField(func(id int64, kind byte) {
+		switch {
+		case id == fieldLength && kind == typeInt32:
+			size = t.integer()
+		case id > fieldLength && id < int64(len(unions)) && kind == typeStruct:
+			t.eachField(func(member int64, kind byte) {
+				if members[id] != 0 {
+					t.fail("has two members in one union")
+				}
+				members[id] = member
+				t.skip(kind, 0)
+			})
+		default:
+			t.skip(kind, 0)
+		}
+	})
+	if t.err != nil {
+		return 0, t.err
+	}
+	for id := fieldLength + 1; id < len(unions); id++ {
+		if members[id] == 0 {
+			return 0, fmt.Errorf("%w: the header names no %s", bloom.ErrDamaged, unions[id])
+		}
+		if members[id] != 1 {
+			return 0, fmt.Errorf("%w: its %s is number %d, and only 1 is known", bloom.ErrVersion, unions[id], members[id])
+		}
+	}
+	if size <= 0 || size > maxBytes || size%blockBytes != 0 {
+		return 0, fmt.Errorf("%w: the header says %d bytes, which is not a multiple of %d from %[3]d to %d",
+			bloom.ErrDamaged, size, blockBytes, maxBytes)
+	}
+	return int(size), nil
+}
