@@ -1,0 +1,97 @@
+// Lsm gives a Pebble database a filter for each table, so that a lookup skips
+// the tables that lack its key. It writes the database, reopens it, and counts
+// the reads against no filter and against Pebble's own.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+
+	"github.com/cockroachdb/pebble/v2"
+	pebblebloom "github.com/cockroachdb/pebble/v2/bloom"
+
+	"github.com/bloom/bloom/examples/internal/input"
+)
+
+func main() {
+	keysPath := flag.String("keys", "", "`file` of keys to store, one on a line")
+	input.ParseFlags()
+	if err := run(*keysPath); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(keysPath string) (err error) {
+	keys := makeKeys(100_000)
+	if keysPath != "" {
+		if keys, err = input.Keys(keysPath); err != nil {
+			return err
+		}
+		if len(keys) == 0 {
+			return fmt.Errorf("%s: no keys", keysPath)
+		}
+	}
+	absent := makeAbsent(keys, 50_000)
+
+	fmt.Printf("%d keys stored; after reopening, %d lookups of absent keys\n\n", len(keys), len(absent))
+	fmt.Printf("%-16s %10s %16s %12s\n", "filter", "bits a key", "false positives", "blocks read")
+	for _, c := range []struct {
+		name   string
+		filter pebble.FilterPolicy
+	}{
+		{"none", pebble.NoFilterPolicy},
+		{"Pebble, 10 bits", pebblebloom.FilterPolicy(10)},
+		{"bloom, 1%", policy(0.01)},
+		{"Pebble, 20 bits", pebblebloom.FilterPolicy(20)},
+		{"bloom, 0.01%", policy(0.0001)},
+		{"Pebble, 32 bits", pebblebloom.FilterPolicy(32)},
+		{"bloom, 0.0001%", policy(0.000001)},
+	} {
+		r, err := trial(c.filter, keys, absent)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+		rate := "-"
+		if r.probes > 0 {
+			rate = fmt.Sprintf("%.4f%%", 100*float64(r.passed)/float64(r.probes))
+		}
+		fmt.Printf("%-16s %10.1f %16s %12d\n", c.name, r.bitsPerKey, rate, r.blocksFromFiles)
+	}
+	fmt.Println("\nBlocks read are block cache misses, with the filters' and indexes' own.")
+	return nil
+}
+
+func trial(filter pebble.FilterPolicy, keys, absent []string) (_ result, err error) {
+	dir, err := os.MkdirTemp("", "bloom-lsm-")
+	if err != nil {
+		return result{}, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := write(dir, filter, keys); err != nil {
+		return result{}, err
+	}
+	return read(dir, filter, keys, absent)
+}
+
+func makeKeys(n int) []string {
+	keys := make([]string, n)
+	for i := range keys {
+		keys[i] = fmt.Sprintf("user/%08d", i)
+	}
+	return keys
+}
+
+// makeAbsent returns keys that sort among the stored ones, so that no table's
+// range rules them out. No stored key has a line break.
+func makeAbsent(keys []string, n int) []string {
+	random := rand.New(rand.NewPCG(1, 2))
+	absent := make([]string, n)
+	for i := range absent {
+		absent[i] = fmt.Sprintf("%s\n%d", keys[random.IntN(len(keys))], i)
+	}
+	return absent
+}

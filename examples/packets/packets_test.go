@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bytes"
+	"net/netip"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gopacket/gopacket"
+	"github.com/gopacket/gopacket/layers"
+	"github.com/gopacket/gopacket/pcapgo"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func tuplesOf(t *testing.T, traffic []flow) []byte {
+	t.Helper()
+	capture, err := makeCapture(traffic)
+	check(t, err)
+	tuples, others, err := decode(capture)
+	check(t, err)
+	if len(tuples) != len(traffic)*tupleWidth || others != 0 {
+		t.Fatalf("decoded %d of %d packets", len(tuples)/tupleWidth, len(traffic))
+	}
+	return tuples
+}
+
+func TestVerdictsMatchExactSets(t *testing.T) {
+	const flows = 2000
+	traffic, blocklist := makeTraffic(flows, 5001), makeBlocklist(flows)
+	// Flows that differ from another in one field alone.
+	for _, f := range traffic[:20] {
+		traffic = append(traffic,
+			flow{netip.AddrPortFrom(f.from.Addr(), 1), f.to, f.protocol},
+			flow{f.from, netip.AddrPortFrom(f.to.Addr(), 1), f.protocol},
+			flow{f.from, f.to, layers.IPProtocolTCP + layers.IPProtocolUDP - f.protocol})
+	}
+	s, err := newStage(blocklist, flows)
+	check(t, err)
+	var got []verdict
+	for burst := range slices.Chunk(tuplesOf(t, traffic), burstPackets*tupleWidth) {
+		verdicts := s.judge(burst)
+		got = append(got, verdicts[:len(burst)/tupleWidth]...)
+	}
+
+	seen, missed := map[flow]bool{}, 0
+	for i, f := range traffic {
+		want := knownFlow
+		if slices.Contains(blocklist, f.from.Addr()) || slices.Contains(blocklist, f.to.Addr()) {
+			want = blocked
+		} else if !seen[f] {
+			want = newFlow
+		}
+		seen[f] = true
+		if want == newFlow && got[i] == knownFlow {
+			missed++
+		} else if got[i] != want {
+			t.Fatalf("packet %d, %v: got verdict %d, want %d", i, f, got[i], want)
+		}
+	}
+	if missed > flows/1000 || !slices.Contains(got, blocked) || s.listReads > len(traffic)/10 {
+		t.Errorf("missed %d of %d flows, and read the blocklist %d times", missed, len(seen), s.listReads)
+	}
+}
+
+func TestStageDoesNotAllocate(t *testing.T) {
+	traffic := makeTraffic(100, burstPackets)
+	s, err := newStage([]netip.Addr{traffic[0].to.Addr()}, 100)
+	check(t, err)
+	burst := tuplesOf(t, traffic)
+	if allocations := testing.AllocsPerRun(10, func() { s.judge(burst) }); allocations != 0 {
+		t.Errorf("a burst allocates %v times", allocations)
+	}
+}
+
+func TestPcapngOfEthernet(t *testing.T) {
+	f := makeTraffic(2, 1)[0]
+	var file bytes.Buffer
+	writer, err := pcapgo.NewNgWriter(&file, layers.LinkTypeEthernet)
+	check(t, err)
+	ipType := layers.EthernetTypeIPv4
+	if f.from.Addr().Is6() {
+		ipType = layers.EthernetTypeIPv6
+	}
+	for _, kind := range []layers.EthernetType{layers.EthernetTypeARP, ipType} {
+		frame := &layers.Ethernet{SrcMAC: make([]byte, 6), DstMAC: make([]byte, 6), EthernetType: kind}
+		buffer := gopacket.NewSerializeBuffer()
+		check(t, gopacket.SerializeLayers(buffer, gopacket.SerializeOptions{FixLengths: true},
+			append([]gopacket.SerializableLayer{frame}, f.headers()...)...))
+		size := len(buffer.Bytes())
+		check(t, writer.WritePacket(gopacket.CaptureInfo{CaptureLength: size, Length: size}, buffer.Bytes()))
+	}
+	check(t, writer.Flush())
+	tuples, others, err := decode(file.Bytes())
+	if want := tuplesOf(t, []flow{f}); err != nil || others != 1 || !bytes.Equal(tuples, want) {
+		t.Errorf("got %x, %d others and %v; want %x and 1 other", tuples, others, err, want)
+	}
+}
+
+func TestBadCaptures(t *testing.T) {
+	capture, err := makeCapture(makeTraffic(3, 3))
+	check(t, err)
+	for want, data := range map[string][]byte{
+		"not a pcap":    []byte("192.0.2.1 192.0.2.2 1024 53 17\n"),
+		"no IP packets": capture[:24],
+		"packet 3":      capture[:len(capture)-1],
+	} {
+		if _, _, err := decode(data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
