@@ -1,0 +1,109 @@
+//go:build cgo && unix
+
+package main
+
+/*
+#cgo CFLAGS: -O3
+#cgo LDFLAGS: -ldl
+#include <dlfcn.h>
+#include <stdint.h>
+
+static void* open_library(char* path) { return dlopen(path, RTLD_NOW); }
+
+static void* call_new(void* library, long keys, double rate, long* bytes) {
+	return ((void* (*)(long, double, long*))dlsym(library, "boost_new"))(keys, rate, bytes);
+}
+
+static void* find_run(void* library) { return dlsym(library, "boost_run"); }
+
+// The keys come as numbers because Go's strings hold pointers. They are in a global, which does not move.
+static void call_run(void* run, void* filter, int form, uintptr_t keys, long count, long batch, uintptr_t found) {
+	((void (*)(void*, int, void*, long, long, void*))run)(filter, form, (void*)keys, count, batch, (void*)found);
+}
+
+static uint64_t touch_lines(const uint64_t* memory, uint64_t lines, uintptr_t keys, long count, long lead) {
+	const uint64_t* hashes = (const uint64_t*)keys;
+	uint64_t sum = 0;
+	#define LINE(i) (memory + ((hashes[i] >> 32) * lines >> 32) * 8)
+	long i = 0;
+	for (; i < lead; i++) __builtin_prefetch(LINE(i));
+	for (; lead > 0 && i < count; i++) {
+		__builtin_prefetch(LINE(i));
+		sum += *LINE(i - lead);
+	}
+	for (i -= lead; i < count; i++) sum += *LINE(i);
+	return sum;
+}
+*/
+import "C"
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"unsafe"
+
+	"github.com/bloom/bloom/internal/memory"
+)
+
+var boostHeaders = flag.String("boost", "/usr/include", "the `directory` that has boost/bloom.hpp, of Boost 1.90 or later")
+
+var loadBoost = sync.OnceValues(func() (library unsafe.Pointer, whyNot string) {
+	if _, err := os.Stat(filepath.Join(*boostHeaders, "boost", "bloom.hpp")); err != nil {
+		return nil, "its headers are missing; name their directory with -boost"
+	}
+	dir := must(os.MkdirTemp("", "bloom-bench"))
+	defer func() { check(os.RemoveAll(dir)) }()
+	path := filepath.Join(dir, "driver.so")
+	compile := exec.Command("c++", "-std=c++20", "-O3", "-DNDEBUG", "-march=native", "-shared", "-fPIC", "-I", *boostHeaders, "-o", path, "boost/driver.cpp")
+	compile.Stderr = os.Stderr
+	check(compile.Run())
+	if library = C.open_library(C.CString(path)); library == nil {
+		check(fmt.Errorf("loading the driver: %s", C.GoString(C.dlerror())))
+	}
+	return library, ""
+})
+
+// boost crosses into C once a chunk, whatever the batch.
+func boost(n int, _ int64) (*contender, string) {
+	library, whyNot := loadBoost()
+	if library == nil {
+		return nil, whyNot
+	}
+	var bytes C.long
+	filter, function := C.call_new(library, C.long(n), gridRate, &bytes), C.find_run(library)
+	run := func(c *chunk, batch int, found unsafe.Pointer) {
+		keys := [forms]unsafe.Pointer{
+			unsafe.Pointer(&c.words), unsafe.Pointer(&c.words), unsafe.Pointer(&c.data), unsafe.Pointer(&c.data), unsafe.Pointer(&c.strings),
+		}[c.form]
+		C.call_run(function, filter, C.int(c.form), C.uintptr_t(uintptr(keys)), chunkKeys, C.long(batch), C.uintptr_t(uintptr(found)))
+	}
+	return &contender{
+		bytes: int64(bytes),
+		add:   func(c *chunk, batch int) { run(c, batch, nil) },
+		query: func(c *chunk, batch int) { run(c, batch, unsafe.Pointer(&c.found)) },
+	}, ""
+}
+
+// limit only prefetches and touches one random cache line for each hash, on huge pages.
+func limit(_ int, size int64) (*contender, string) {
+	lines := make([]byte, size)
+	memory.AdviseHugePages(lines)
+	memory.Commit(lines)
+	lead := 0
+	if size > 1<<20 {
+		lead = 64
+	}
+	return &contender{
+		bytes: size, inexact: true, noInsert: true,
+		takes: func(f form, batch int) bool { return f == hashes && batch == chunkKeys },
+		query: func(c *chunk, _ int) {
+			sum := C.touch_lines((*C.uint64_t)(unsafe.Pointer(&lines[0])), C.uint64_t(size/64),
+				C.uintptr_t(uintptr(unsafe.Pointer(&c.words))), chunkKeys, C.long(lead))
+			c.found[0] = sum == 0
+		},
+	}, ""
+}

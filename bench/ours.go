@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cpu"
+)
+
+func (c *chunk) keys(from, to int) bloom.Keys {
+	switch c.form {
+	case hashes:
+		return bloom.Hashes(c.words[from:to])
+	case ints:
+		return bloom.Ints(c.words[from:to])
+	case texts:
+		return bloom.Strings(c.strings[from:to])
+	default:
+		return bloom.Fixed(c.fixed(from, to), c.width())
+	}
+}
+
+// ours returns one filter under each kernel, the best first.
+func ours(n int, rate float64) []*contender {
+	best := ourContender(must(bloom.New(n, rate))).fill(n)
+	return eachKernel("bloom", best)
+}
+
+func eachKernel(name string, best *contender) (all []*contender) {
+	for i := range cpu.Best + 1 {
+		kernel, c := cpu.Best-i, *best
+		under := func(run func(*chunk, int)) func(*chunk, int) {
+			return func(c *chunk, batch int) {
+				cpu.Active = kernel
+				run(c, batch)
+				cpu.Active = cpu.Best
+			}
+		}
+		c.name, c.add, c.query = fmt.Sprint(name, "-", kernel), under(best.add), under(best.query)
+		if i == 0 || sidePattern.MatchString(c.name) {
+			all = append(all, &c)
+		}
+	}
+	return all
+}
+
+func ourContender(f *bloom.Filter) *contender {
+	return &contender{
+		bytes: f.SizeBytes(),
+		add: func(c *chunk, batch int) {
+			if batch == oneByOne {
+				addEach(f, c)
+				return
+			}
+			for at := 0; at < chunkKeys; at += batch {
+				f.AddBatch(c.keys(at, at+batch))
+			}
+		},
+		query: func(c *chunk, batch int) {
+			if batch == oneByOne {
+				queryEach(f, c)
+				return
+			}
+			for at := 0; at < chunkKeys; at += batch {
+				f.MayContainBatch(c.keys(at, at+batch), c.found[at:])
+			}
+		},
+	}
+}
+
+func addEach(f *bloom.Filter, c *chunk) {
+	switch c.form {
+	case hashes:
+		for _, hash := range &c.words {
+			f.AddHash(hash)
+		}
+	case ints:
+		for _, key := range &c.words {
+			f.AddUint64(key)
+		}
+	case texts:
+		for _, key := range &c.strings {
+			f.AddString(key)
+		}
+	default:
+		for i := range chunkKeys {
+			f.Add(c.fixed(i, i+1))
+		}
+	}
+}
+
+func queryEach(f *bloom.Filter, c *chunk) {
+	switch c.form {
+	case hashes:
+		for i, hash := range &c.words {
+			c.found[i] = f.MayContainHash(hash)
+		}
+	case ints:
+		for i, key := range &c.words {
+			c.found[i] = f.MayContainUint64(key)
+		}
+	case texts:
+		for i, key := range &c.strings {
+			c.found[i] = f.MayContainString(key)
+		}
+	default:
+		for i := range chunkKeys {
+			c.found[i] = f.MayContain(c.fixed(i, i+1))
+		}
+	}
+}
+
+// timeLowRate sets a filter for 1e-6 against one for 1% of the same size.
+func timeLowRate(r *report) {
+	for _, size := range gridSizes[1:] {
+		cells := wantedCells("LowRate", size, cell{false, hashes, 0, chunkKeys}, cell{false, ints, 0, chunkKeys}, cell{false, ints, 100, chunkKeys})
+		if len(cells) == 0 {
+			continue
+		}
+		var contenders []*contender
+		for _, rate := range []float64{gridRate, 1e-6} {
+			c := ours(capacityOf(size, rate), rate)[0]
+			c.name = fmt.Sprint("rate-", rate)
+			contenders = append(contenders, c)
+		}
+		raceCells(r, "LowRate", size, cells, contenders)
+	}
+}

@@ -1,0 +1,225 @@
+package main
+
+import (
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	bitsandblooms "github.com/bits-and-blooms/bloom/v3"
+	pebble "github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/sstable"
+	"github.com/dgraph-io/ristretto/v2/z"
+	parquetgo "github.com/parquet-go/parquet-go/bloom"
+	"github.com/parquet-go/parquet-go/bloom/xxhash"
+
+	pages "github.com/bloom/bloom/internal/memory"
+)
+
+// peers returns the other filters, each with n keys at a rate of about 1%.
+func peers(r *report, n int, size int64) (all []*contender) {
+	for _, peer := range []struct {
+		name string
+		make func(n int, size int64) (c *contender, whyNot string)
+	}{
+		{"parquet-go", func(n int, _ int64) (*contender, string) { return parquetGo(n, false), "" }},
+		{"parquet-go-huge", func(n int, size int64) (*contender, string) {
+			if size < 4<<20 {
+				return nil, "too small for huge pages"
+			}
+			return parquetGo(n, true), ""
+		}},
+		{"arrow-go", arrowGo}, {"ristretto", ristretto}, {"pebble", pebbleFilter}, {"bits-and-blooms", bitsAndBlooms},
+		{"boost", boost}, {"limit", limit},
+	} {
+		if !sidePattern.MatchString(peer.name) {
+			continue
+		}
+		if c, whyNot := peer.make(n, size); c == nil {
+			r.note("\n%s: %s is skipped: %s", sizeName(size), peer.name, whyNot)
+		} else {
+			c.name = peer.name
+			all = append(all, c.fill(n))
+		}
+	}
+	return all
+}
+
+// hashedRuns hashes runs of keys with parquet-go's XXH64, the fastest that any
+// Go peer has, and gives each run to use. Probing a run at once lets the CPU
+// overlap its cache misses.
+func (c *chunk) hashedRuns(batch int, use func(at int, hashes []uint64)) {
+	batch = min(max(batch, 1), len(runHashes))
+	for at := 0; at < chunkKeys; at += batch {
+		run := runHashes[:batch]
+		switch c.form {
+		case hashes:
+			run = c.words[at : at+batch]
+		case ints:
+			xxhash.MultiSum64Uint64(run, c.words[at:at+batch])
+		case bytes16:
+			xxhash.MultiSum64Uint128(run, c.arrays(at, at+batch))
+		case bytes13:
+			for i := range run {
+				run[i] = xxhash.Sum64(c.data[13*(at+i):][:13])
+			}
+		default:
+			for i, key := range c.strings[at : at+batch] {
+				run[i] = xxhash.Sum64(stringBytes(key))
+			}
+		}
+		use(at, run)
+	}
+}
+
+var runHashes [512]uint64
+
+// parquetBits is the bits a key that Parquet's layout needs for 1%.
+const parquetBits = 10.53
+
+// parquetGo can be given huge pages, which it does not ask for itself.
+func parquetGo(n int, hugePages bool) *contender {
+	f := make(parquetgo.SplitBlockFilter, int(float64(n)*parquetBits/256))
+	if hugePages {
+		pages.AdviseHugePages(f.Bytes())
+	}
+	return parquetGoOver(f)
+}
+
+func parquetGoOver(f parquetgo.SplitBlockFilter) *contender {
+	return &contender{
+		bytes: int64(len(f.Bytes())),
+		add: func(c *chunk, batch int) {
+			if batch == oneByOne {
+				parquetAddEach(f, c)
+				return
+			}
+			c.hashedRuns(batch, func(_ int, hashes []uint64) { f.InsertBulk(hashes) })
+		},
+		query: func(c *chunk, batch int) {
+			if batch == oneByOne {
+				parquetQueryEach(f, c)
+				return
+			}
+			c.hashedRuns(batch, func(at int, hashes []uint64) {
+				found := c.found[at:][:len(hashes)]
+				for i, hash := range hashes {
+					found[i] = f.Check(hash)
+				}
+			})
+		},
+	}
+}
+
+func parquetAddEach(f parquetgo.SplitBlockFilter, c *chunk) {
+	switch c.form {
+	case hashes:
+		for _, hash := range &c.words {
+			f.Insert(hash)
+		}
+	case ints:
+		for _, key := range &c.words {
+			f.Insert(xxhash.Sum64Uint64(key))
+		}
+	case texts:
+		for _, key := range &c.strings {
+			f.Insert(xxhash.Sum64(stringBytes(key)))
+		}
+	default:
+		for i := range chunkKeys {
+			f.Insert(xxhash.Sum64(c.fixed(i, i+1)))
+		}
+	}
+}
+
+func parquetQueryEach(f parquetgo.SplitBlockFilter, c *chunk) {
+	switch c.form {
+	case hashes:
+		for i, hash := range &c.words {
+			c.found[i] = f.Check(hash)
+		}
+	case ints:
+		for i, key := range &c.words {
+			c.found[i] = f.Check(xxhash.Sum64Uint64(key))
+		}
+	case texts:
+		for i, key := range &c.strings {
+			c.found[i] = f.Check(xxhash.Sum64(stringBytes(key)))
+		}
+	default:
+		for i := range chunkKeys {
+			c.found[i] = f.Check(xxhash.Sum64(c.fixed(i, i+1)))
+		}
+	}
+}
+
+func takesBatches(_ form, batch int) bool { return batch != oneByOne }
+
+// takesKeys is for a peer that has no batches and takes no hashes.
+func takesKeys(f form, batch int) bool {
+	return f != hashes && (batch == oneByOne || batch == chunkKeys)
+}
+
+// arrowGo has only sizes that are powers of two, and gets ours.
+func arrowGo(_ int, size int64) (*contender, string) {
+	if size > 128<<20 {
+		return nil, "its limit is 128 MiB"
+	}
+	f := metadata.NewBloomFilter(uint32(size), uint32(size), memory.DefaultAllocator)
+	bulk := f.(interface{ CheckBulk([]uint64) []bool })
+	return &contender{
+		bytes: f.Size(), takes: takesBatches,
+		add: func(c *chunk, batch int) { c.hashedRuns(batch, func(_ int, hashes []uint64) { f.InsertBulk(hashes) }) },
+		query: func(c *chunk, batch int) {
+			c.hashedRuns(batch, func(at int, hashes []uint64) { copy(c.found[at:], bulk.CheckBulk(hashes)) })
+		},
+	}, ""
+}
+
+func ristretto(n int, _ int64) (*contender, string) {
+	f := z.NewBloomFilter(float64(n), gridRate)
+	return &contender{
+		bytes: int64(f.TotalSize()), takes: takesBatches,
+		add: func(c *chunk, batch int) {
+			c.hashedRuns(batch, func(_ int, hashes []uint64) {
+				for _, hash := range hashes {
+					f.Add(hash)
+				}
+			})
+		},
+		query: func(c *chunk, batch int) {
+			c.hashedRuns(batch, func(at int, hashes []uint64) {
+				for i, hash := range hashes {
+					c.found[at+i] = f.Has(hash)
+				}
+			})
+		},
+	}, ""
+}
+
+func pebbleFilter(_ int, size int64) (*contender, string) {
+	if size >= 512<<20 {
+		return nil, "it has 32-bit hashes and bit positions"
+	}
+	const policy = pebble.FilterPolicy(10)
+	var filter []byte
+	writer := policy.NewWriter(sstable.TableFilter)
+	p := &contender{
+		noInsert: true, takes: takesKeys,
+		add: func(c *chunk, _ int) { c.eachKey(func(_ int, key []byte) { writer.AddKey(key) }) },
+		query: func(c *chunk, _ int) {
+			c.eachKey(func(i int, key []byte) { c.found[i] = policy.MayContain(sstable.TableFilter, filter, key) })
+		},
+	}
+	p.finish = func() {
+		filter = writer.Finish(nil)
+		p.bytes = int64(len(filter))
+	}
+	return p, ""
+}
+
+func bitsAndBlooms(n int, _ int64) (*contender, string) {
+	f := bitsandblooms.NewWithEstimates(uint(n), gridRate)
+	return &contender{
+		bytes: int64(f.Cap() / 8), takes: takesKeys,
+		add:   func(c *chunk, _ int) { c.eachKey(func(_ int, key []byte) { f.Add(key) }) },
+		query: func(c *chunk, _ int) { c.eachKey(func(i int, key []byte) { c.found[i] = f.Test(key) }) },
+	}, ""
+}
