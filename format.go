@@ -27,7 +27,7 @@ const (
 	atRate           = 40
 	atBlocksChecksum = 48
 	atHeaderChecksum = 56
-	headerBytes      = 64
+	headerBytes      = layout.HeaderBytes
 )
 
 type header struct {

@@ -9,11 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
-)
-
-const (
-	blockBytes  = 64
-	headerBytes = 64
+	"github.com/bloom/bloom/internal/layout"
 )
 
 type infoJSON struct {
@@ -47,7 +43,7 @@ func infoCommand() *cobra.Command {
 		u, plan := fullnessOf(f), f.Plan()
 		if *asJSON {
 			text, err := json.Marshal(infoJSON{
-				plan.Bytes + headerBytes, plan.Bytes / blockBytes, plan.Rounds, f.Seed(), plan.Capacity, plan.Rate,
+				plan.Bytes + layout.HeaderBytes, plan.Bytes / layout.BlockBytes, plan.Rounds, f.Seed(), plan.Capacity, plan.Rate,
 				u.keys, u.rate, u.saturated, u.overfull(),
 			})
 			if err != nil {
@@ -88,9 +84,9 @@ func sizeCommand() *cobra.Command {
 }
 
 func describePlan(p bloom.Plan) string {
-	size := fmt.Sprintf("%d bytes", p.Bytes+headerBytes)
+	size := fmt.Sprintf("%d bytes", p.Bytes+layout.HeaderBytes)
 	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if amount := float64(p.Bytes+headerBytes) / float64(int64(1)<<(30-10*i)); amount >= 1 {
+		if amount := float64(p.Bytes+layout.HeaderBytes) / float64(int64(1)<<(30-10*i)); amount >= 1 {
 			size += fmt.Sprintf(" (%.1f %s)", amount, unit)
 			break
 		}
@@ -99,7 +95,7 @@ func describePlan(p bloom.Plan) string {
 		size += fmt.Sprintf(", %.1f bits a key", 8*float64(p.Bytes)/float64(p.Capacity))
 	}
 	return fmt.Sprintf("size:       %s\nblocks:     %d\nrounds:     %d\ncapacity:   %d\nrate asked: %s\n",
-		size, p.Bytes/blockBytes, p.Rounds, p.Capacity, percent(p.Rate))
+		size, p.Bytes/layout.BlockBytes, p.Rounds, p.Capacity, percent(p.Rate))
 }
 
 func versionCommand() *cobra.Command {

@@ -9,6 +9,9 @@ const (
 	MaxBlocks  = 1<<32 - 1
 	MaxRounds  = 8
 
+	// HeaderBytes come before the blocks of a stored filter.
+	HeaderBytes = 64
+
 	// Multiplier spreads a hash before it picks a block, and again before it
 	// picks the bits.
 	Multiplier = 0xd1342543de82ef95
