@@ -71,7 +71,7 @@ func uniteAVX2(dst, src []block)
 func countBitsAVX2(blocks []block) (setBits, patterns uint64)
 
 // kernelFor returns the kernel that is to read hashes.
-func kernelFor(hashes []uint64) cpu.Kernel {
+func kernelFor(hashes []uint64) cpu.Tier {
 	race.Read(hashes)
 	if len(hashes) < layout.GroupKeys {
 		return cpu.Generic

@@ -3,6 +3,7 @@ package bloom
 import (
 	"fmt"
 
+	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -19,7 +20,7 @@ const maxSizedBytes int64 = layout.MaxSizedBlocks * layout.BlockBytes
 
 // PlanFor returns the plan that [New] follows for a capacity and a rate.
 func PlanFor(capacity int, rate float64) (Plan, error) {
-	if err := checkRequest(int64(capacity), rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return Plan{}, err
 	}
 	if floor := layout.CollisionRate(float64(capacity)); rate <= floor {
@@ -37,7 +38,7 @@ func PlanFor(capacity int, rate float64) (Plan, error) {
 // PlanWithin sizes by memory instead of by rate. It returns a plan for capacity
 // keys whose blocks take at most budget bytes, and nearly all of them.
 func PlanWithin(capacity int, budget int64) (Plan, error) {
-	if err := checkCapacity(int64(capacity)); err != nil {
+	if err := errs.CheckCapacity(int64(capacity)); err != nil {
 		return Plan{}, err
 	}
 	if budget < layout.BlockBytes {
@@ -80,19 +81,5 @@ func (p Plan) check() error {
 	case p.Rounds < 1 || p.Rounds > layout.MaxRounds:
 		return fmt.Errorf("%w: rounds %d is not from 1 to %d", ErrConfig, p.Rounds, layout.MaxRounds)
 	}
-	return checkRequest(p.Capacity, p.Rate)
-}
-
-func checkRequest(capacity int64, rate float64) error {
-	if inRange := rate > 0 && rate < 1; !inRange {
-		return fmt.Errorf("%w: rate %v must be above 0 and below 1 (1%% is 0.01)", ErrConfig, rate)
-	}
-	return checkCapacity(capacity)
-}
-
-func checkCapacity(capacity int64) error {
-	if capacity < 0 {
-		return fmt.Errorf("%w: capacity %d must be 0 or more", ErrConfig, capacity)
-	}
-	return nil
+	return errs.CheckRequest(p.Capacity, p.Rate)
 }

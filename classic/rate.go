@@ -6,7 +6,7 @@ import (
 	"sort"
 
 	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/request"
+	"github.com/bloom/bloom/internal/errs"
 )
 
 // NewForRate is [NewSeeded] with the bits and the seeds chosen so that the
@@ -32,7 +32,7 @@ func NewForRate[T any](hash func(element T, seed uint64) uint64, capacity int, r
 // sizeFor returns the textbook's number of hashes, and the fewest bits for
 // which rateBound is within rate.
 func sizeFor(capacity int, rate float64) (bits, hashes int, err error) {
-	if err := request.Check(capacity, rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return 0, 0, err
 	}
 	hashes = max(1, int(math.Round(-math.Log2(rate))))

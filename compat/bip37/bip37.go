@@ -17,7 +17,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
-	"github.com/bloom/bloom/internal/request"
+	"github.com/bloom/bloom/internal/errs"
 )
 
 const (
@@ -50,7 +50,7 @@ type Filter struct {
 // at least 1, and a rate. Where others would cap it at 36,000 bytes, or round it
 // down to no hashes, and so miss the rate, New returns an error. The tweak should be random.
 func New(capacity int, rate float64, tweak uint32, flags Flags) (*Filter, error) {
-	if err := request.Check(capacity, rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return nil, err
 	}
 	keys := float64(max(capacity, 1))

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/request"
+	"github.com/bloom/bloom/internal/errs"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 )
 
 func sizeFor(capacity int, rate float64) (words int64, hashes int, err error) {
-	if err := request.Check(capacity, rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return 0, 0, err
 	}
 	bitsPerKey, hashes := shapeFor(rate)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
-	"github.com/bloom/bloom/internal/request"
+	"github.com/bloom/bloom/internal/errs"
 )
 
 const (
@@ -34,7 +34,7 @@ type Filter struct {
 // New returns the empty chunk that HBase makes for a size in bytes, which it
 // rounds up to a multiple of 128, and a rate. The defaults are 131072 and 0.01.
 func New(size int, rate float64) (*Filter, error) {
-	switch err := request.Check(0, rate); {
+	switch err := errs.CheckRequest(0, rate); {
 	case err != nil:
 		return nil, err
 	case size < 1:

@@ -4,14 +4,14 @@ import (
 	"fmt"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/layout"
-	"github.com/bloom/bloom/internal/request"
 )
 
 const maxPortableBytes = 128 << 20
 
 func sizeFor(capacity int, rate float64) (int, error) {
-	if err := request.Check(capacity, rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return 0, err
 	}
 	for size := blockBytes; size <= maxPortableBytes; size *= 2 {

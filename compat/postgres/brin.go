@@ -8,7 +8,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
-	"github.com/bloom/bloom/internal/request"
+	"github.com/bloom/bloom/internal/errs"
 )
 
 const (
@@ -34,7 +34,7 @@ type BRIN struct {
 // NewBRIN returns the empty filter for n_distinct_per_range, which counts as at
 // least 16, and a false_positive_rate from 0.0001 to 0.25.
 func NewBRIN(capacity int, rate float64) (*BRIN, error) {
-	if err := request.Check(capacity, rate); err != nil {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return nil, err
 	}
 	if rate < 0.0001 || rate > 0.25 {

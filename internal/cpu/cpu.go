@@ -1,22 +1,22 @@
-// Package cpu chooses the kernel that this process runs.
+// Package cpu chooses the tier of kernels that this process runs.
 package cpu
 
-// Kernel is a family of routines for one instruction set. A CPU that runs one
-// also runs those before it.
-type Kernel uint8
+// A Tier is the kernels for one instruction set. A CPU that runs one also runs
+// those before it.
+type Tier uint8
 
-// The kernels, slowest first.
+// The tiers, slowest first.
 const (
-	Generic Kernel = iota
+	Generic Tier = iota
 	AVX2
 	AVX512
 )
 
-// Best is the fastest kernel that the build, the CPU and GODEBUG allow.
+// Best is the fastest tier that the build, the CPU and GODEBUG allow.
 var Best = detect()
 
-// Active is the kernel in use. Only tests and benchmarks change it, never to
+// Active is the tier in use. Only tests and benchmarks change it, never to
 // one above Best, and never while a filter is in use.
 var Active = Best
 
-func (k Kernel) String() string { return [...]string{"generic", "avx2", "avx512"}[k] }
+func (t Tier) String() string { return [...]string{"generic", "avx2", "avx512"}[t] }

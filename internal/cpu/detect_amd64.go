@@ -9,7 +9,7 @@ import (
 
 // detect asks two sources and needs both to agree: cpuid ignores GODEBUG, while
 // x/sys/cpu obeys it flag by flag and knows which systems save AVX-512 state.
-func detect() Kernel {
+func detect() Tier {
 	x := &syscpu.X86
 	avx2 := x.HasAVX && x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT &&
 		cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)

@@ -2,4 +2,4 @@
 
 package cpu
 
-func detect() Kernel { return Generic }
+func detect() Tier { return Generic }

@@ -11,7 +11,7 @@ import (
 // All makes each kernel the active one in turn, and yields its name.
 func All() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		defer func(previous cpu.Kernel) { cpu.Active = previous }(cpu.Active)
+		defer func(previous cpu.Tier) { cpu.Active = previous }(cpu.Active)
 		for kernel := range cpu.Best + 1 {
 			cpu.Active = kernel
 			if !yield(kernel.String()) {
