@@ -33,6 +33,13 @@ func Make[T any](count int64, pages Pages) ([]T, error) {
 	return elements, nil
 }
 
+// Clone returns a copy of elements, or an error as [Make] does.
+func Clone[T any](elements []T) ([]T, error) {
+	clone, err := Make[T](int64(len(elements)), SmallPages)
+	copy(clone, elements)
+	return clone, err
+}
+
 // Fits returns an error that matches ErrTooLarge if size bytes cannot be had.
 func Fits(size int64) error {
 	if err := Check(size); err != nil {

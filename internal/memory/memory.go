@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"sync/atomic"
 )
 
 // Smaller allocations are not worth the system calls of a check.
@@ -14,17 +15,29 @@ const checkedFrom = 32 << 20
 // The Go runtime takes address space in arenas, so it may ask for this much more.
 const arenaSlack = 128 << 20
 
+var suppliedLimit atomic.Pointer[int64]
+
+// SetLimit is for tests. Until restore is called, any one allocation of more than
+// bytes is refused in the whole process, however small it is.
+func SetLimit(bytes int64) (restore func()) {
+	previous := suppliedLimit.Swap(&bytes)
+	return func() { suppliedLimit.Store(previous) }
+}
+
 // Check returns an error if the platform or the system says that size bytes
 // cannot be had. The Go runtime would end the process instead.
 func Check(size int64) error {
 	if size > maxSize() {
 		return fmt.Errorf("the limit on %s is %d bytes", runtime.GOARCH, maxSize())
 	}
+	if limit := suppliedLimit.Load(); limit != nil && size > *limit {
+		return pastLimit(uint64(*limit))
+	}
 	if size < checkedFrom {
 		return nil
 	}
 	if limit := installed(); uint64(size) > limit {
-		return fmt.Errorf("the system's memory limit is %d bytes", limit)
+		return pastLimit(limit)
 	}
 	if err := tryReserve(int(size) + arenaSlack); err != nil {
 		return fmt.Errorf("the system refuses that much memory: %w", err)
@@ -32,11 +45,15 @@ func Check(size int64) error {
 	return nil
 }
 
+func pastLimit(limit uint64) error {
+	return fmt.Errorf("the system's memory limit is %d bytes", limit)
+}
+
 func maxSize() int64 {
 	if math.MaxInt == math.MaxInt32 || runtime.GOARCH == "wasm" {
 		return 1<<31 - 2*arenaSlack
 	}
-	return math.MaxInt64
+	return 1 << 48 // the Go heap's address space
 }
 
 // Commit makes the system back the zeroed memory b now. Left until the first

@@ -1,17 +1,18 @@
 package memory
 
 import (
-	"bytes"
 	"math"
 	"os"
-	"strconv"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
+// systemRoot is where /proc and /sys are found. Tests replace it.
+var systemRoot = os.DirFS("/")
+
 // installed returns the memory and swap of the machine or, if it is less, of
-// the container.
+// the process's cgroups.
 func installed() uint64 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
@@ -19,13 +20,7 @@ func installed() uint64 {
 	}
 	ram := uint64(info.Totalram) * uint64(info.Unit)   //nolint:unconvert // 32 bits wide on some targets
 	swap := uint64(info.Totalswap) * uint64(info.Unit) //nolint:unconvert // likewise
-	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		text, _ := os.ReadFile(path) // Missing or "max" means no limit.
-		if limit, err := strconv.ParseUint(string(bytes.TrimSpace(text)), 10, 64); err == nil {
-			ram = min(ram, limit)
-		}
-	}
-	return ram + swap
+	return cgroupLimit(systemRoot, ram, swap)
 }
 
 // AdviseHugePages asks for huge pages under the aligned interior of b, which
