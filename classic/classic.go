@@ -7,7 +7,8 @@
 // [bloom] is much faster, and can store and merge its filters.
 //
 // A filter has at most 2^35 bits (4 GiB), or 2^31 - 1 where int has 32 bits.
-// Errors wrap [bloom.ErrConfig] or, past that limit, [bloom.ErrTooLarge].
+// Errors wrap [bloom.ErrConfig] or, past that limit or the system's memory,
+// [bloom.ErrTooLarge].
 package classic
 
 import (
@@ -16,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -61,8 +63,11 @@ func New[T any](hashes []func(T) uint64, opts ...Option) (*Filter[T], error) {
 			return nil, fmt.Errorf("%w: hash function %d is nil", bloom.ErrConfig, i)
 		}
 	}
-	bits := uint64(o.bits)
-	return &Filter[T]{hashes: slices.Clone(hashes), words: make([]uint64, (bits+63)/64), bits: bits}, nil
+	words, err := memory.Make[uint64]((int64(o.bits)+63)/64, memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter[T]{hashes: slices.Clone(hashes), words: words, bits: uint64(o.bits)}, nil
 }
 
 // NewSeeded returns an empty filter in which an element has one bit for each of

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 func identity(n uint64) uint64 { return n }
@@ -98,5 +99,19 @@ func TestBadConfiguration(t *testing.T) {
 	}
 	if maxBits < math.MaxInt {
 		check(errorOf(New(one, WithBits(math.MaxInt))), bloom.ErrTooLarge, "limit")
+	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	defer memory.SetLimit(128)()
+	hashes := []func(uint64) uint64{identity}
+	if _, err := New(hashes, WithBits(1024)); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if _, err := New(hashes, WithBits(1025)); !errors.Is(err, bloom.ErrTooLarge) {
+		t.Errorf("New past the limit: %v", err)
+	}
+	if _, err := NewForRate(bloom.Hash, 1000, 0.01); !errors.Is(err, bloom.ErrTooLarge) {
+		t.Errorf("NewForRate past the limit: %v", err)
 	}
 }

@@ -11,13 +11,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/twmb/murmur3"
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
 	"github.com/bloom/bloom/internal/errs"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -62,7 +62,11 @@ func New(capacity int, rate float64, tweak uint32, flags Flags) (*Filter, error)
 	if hashes == 0 {
 		return nil, fmt.Errorf("%w: %d keys at rate %v round down to a filter that matches everything", bloom.ErrConfig, capacity, rate)
 	}
-	return &Filter{make([]byte, int(size)), hashes, tweak, flags}, nil
+	bits, err := memory.Make[byte](int64(size), memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{bits, hashes, tweak, flags}, nil
 }
 
 // Parse returns a copy of the filter whose filterload payload is all of data.
@@ -83,7 +87,11 @@ func Parse(data []byte) (*Filter, error) {
 	case len(rest) != size+trailerBytes:
 		return nil, fmt.Errorf("%w: its size calls for %d more bytes, and %d follow", bloom.ErrDamaged, size+trailerBytes, len(rest))
 	}
-	f := &Filter{slices.Clone(rest[:size]), le.Uint32(rest[size:]), le.Uint32(rest[size+4:]), Flags(rest[size+8])}
+	bits, err := memory.Clone(rest[:size])
+	if err != nil {
+		return nil, err
+	}
+	f := &Filter{bits, le.Uint32(rest[size:]), le.Uint32(rest[size+4:]), Flags(rest[size+8])}
 	if f.hashes > maxHashes {
 		return nil, fmt.Errorf("%w: it has %d hashes, and the protocol's limit is %d", bloom.ErrTooLarge, f.hashes, maxHashes)
 	}

@@ -74,6 +74,10 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(10, 0.01, 0, UpdateNone) }, Parse)
+}
+
 func FuzzParse(f *testing.F) {
 	compattest.Fuzz(f, Parse, fixtures.Hex(f, vector), fixtures.Hex(f, "00050000000000000000"))
 }

@@ -12,7 +12,6 @@ package cassandra
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
@@ -63,10 +62,11 @@ func New(capacity int, rate float64, version string) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.Check(words * wordBytes); err != nil {
-		return nil, fmt.Errorf("%w: it needs %d bytes, and %w", bloom.ErrTooLarge, words*wordBytes, err)
+	bits, err := memory.Make[byte](words*wordBytes, memory.SmallPages)
+	if err != nil {
+		return nil, err
 	}
-	return &Filter{v, make([]byte, words*wordBytes), hashes}, nil
+	return &Filter{v, bits, hashes}, nil
 }
 
 // Parse returns a copy of the Filter.db that is all of data.
@@ -85,7 +85,11 @@ func Parse(data []byte, version string) (*Filter, error) {
 	case words == 0 || int64(words)*wordBytes != int64(len(bits)):
 		return nil, fmt.Errorf("%w: the header says %d words of 8 bytes, and %d bytes follow it", bloom.ErrDamaged, words, len(bits))
 	}
-	return &Filter{v, slices.Clone(bits), int(hashes)}, nil
+	bits, err = memory.Clone(bits)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{v, bits, int(hashes)}, nil
 }
 
 // MarshalBinary returns the Filter.db, in the filter's own variant.

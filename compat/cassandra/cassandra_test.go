@@ -77,6 +77,11 @@ func TestBadInput(t *testing.T) {
 	}
 }
 
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(10, 0.01, "nb") },
+		func(data []byte) (*Filter, error) { return Parse(data, "nb") })
+}
+
 func FuzzParse(f *testing.F) {
 	compattest.Fuzz(f, func(data []byte) (*Filter, error) { return Parse(data, "ka") }, fixtures.Hex(f, vectors["ka"]))
 }

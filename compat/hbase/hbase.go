@@ -15,6 +15,7 @@ import (
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
 	"github.com/bloom/bloom/internal/errs"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -50,7 +51,11 @@ func New(size int, rate float64) (*Filter, error) {
 		return nil, fmt.Errorf("%w: rate %v in %d bytes takes %v hashes, which is not from 1 to %d", bloom.ErrConfig, rate, size, hashes, maxHashes)
 	}
 	capacity := -bits / hashes * math.Log(1-math.Exp(math.Log(rate)/hashes))
-	return &Filter{bits: make([]byte, size), hashes: int(hashes), capacity: int(capacity)}, nil
+	chunk, err := memory.Make[byte](int64(size), memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{bits: chunk, hashes: int(hashes), capacity: int(capacity)}, nil
 }
 
 // Parse returns a copy of the uncompressed chunk that is all of data.
@@ -61,7 +66,11 @@ func Parse(data []byte, hashes int) (*Filter, error) {
 	case len(data) < 1 || len(data) > maxBytes:
 		return nil, fmt.Errorf("%w: it has %d bytes, which is not from 1 to %d", bloom.ErrDamaged, len(data), maxBytes)
 	}
-	return &Filter{bits: slices.Clone(data), hashes: hashes}, nil
+	chunk, err := memory.Clone(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{bits: chunk, hashes: hashes}, nil
 }
 
 // MarshalBinary returns the chunk. Store [Filter.Hashes] beside it.

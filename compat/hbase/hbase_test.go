@@ -58,6 +58,11 @@ func TestSizing(t *testing.T) {
 	compattest.WantError(t, compattest.ErrorOf(Parse([]byte{0}, 1<<30)), bloom.ErrConfig, "hashes")
 }
 
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(128, 0.01) },
+		func(data []byte) (*Filter, error) { return Parse(data, 7) })
+}
+
 func FuzzParse(f *testing.F) {
 	compattest.Fuzz(f, func(data []byte) (*Filter, error) { return Parse(data, 7) }, fixtures.Hex(f, vector))
 }

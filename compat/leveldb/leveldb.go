@@ -13,6 +13,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -36,7 +37,11 @@ func New(keys, bitsPerKey int) (*Filter, error) {
 		return nil, fmt.Errorf("%w: %d keys of %d bits are past the 2^32 bits that the hash reaches", bloom.ErrTooLarge, keys, bitsPerKey)
 	}
 	size := (max(64, int64(keys)*int64(bitsPerKey)) + 7) / 8
-	return &Filter{make([]byte, size), byte(min(max(1, 0.69*float64(bitsPerKey)), maxProbes))}, nil
+	array, err := memory.Make[byte](size, memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{array, byte(min(max(1, 0.69*float64(bitsPerKey)), maxProbes))}, nil
 }
 
 // Parse returns a copy of the filter that is all of data.
@@ -44,7 +49,11 @@ func Parse(data []byte) (*Filter, error) {
 	if len(data) < 2 {
 		return nil, fmt.Errorf("%w: it has %d bytes, and the least is 2", bloom.ErrDamaged, len(data))
 	}
-	return &Filter{slices.Clone(data[:len(data)-1]), data[len(data)-1]}, nil
+	array, err := memory.Clone(data[:len(data)-1])
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{array, data[len(data)-1]}, nil
 }
 
 // MarshalBinary returns the bits, then the number of probes.

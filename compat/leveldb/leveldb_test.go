@@ -36,4 +36,8 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(10, 10) }, Parse)
+}
+
 func FuzzParse(f *testing.F) { compattest.Fuzz(f, Parse, fixtures.Hex(f, vector)) }

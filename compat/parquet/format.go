@@ -3,11 +3,12 @@ package parquet
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
-	"unsafe"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 // The header's fields: the length, then three unions of which member 1 is the only one known.
@@ -15,9 +16,7 @@ const fieldLength = 1
 
 var unions = [...]string{2: "algorithm", 3: "hash", 4: "compression"}
 
-func (f *Filter) bytes() []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(f.blocks))), len(f.blocks)*blockBytes)
-}
+func (f *Filter) bytes() []byte { return memory.Bytes(f.blocks) }
 
 // MarshalBinary returns the header and the bitset, as they go into a file.
 func (f *Filter) MarshalBinary() ([]byte, error) {
@@ -38,7 +37,15 @@ func Parse(data []byte) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fromBitset(data[len(data)-r.Len():], size)
+	if r.Len() != size {
+		return nil, wrongLength(size, r.Len())
+	}
+	f, err := NewOfSize(size)
+	if err != nil {
+		return nil, err
+	}
+	copy(f.bytes(), data[len(data)-size:])
+	return f, nil
 }
 
 // Read is [Parse] for a file whose metadata has a filter's offset but not its
@@ -48,20 +55,29 @@ func Read(r io.Reader) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	bitset, err := io.ReadAll(io.LimitReader(r, int64(size)))
-	if err != nil {
-		return nil, err
+	// The header may lie, so memory is taken only in step with what has arrived.
+	const firstBytes, growth = 1 << 20, 4
+	var arrived []byte
+	for {
+		f, err := NewOfSize(int(min(int64(size), max(firstBytes, growth*int64(len(arrived))))))
+		if err != nil {
+			return nil, err
+		}
+		n, err := io.ReadFull(r, f.bytes()[copy(f.bytes(), arrived):])
+		switch {
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, wrongLength(size, len(arrived)+n)
+		case err != nil:
+			return nil, err
+		case len(f.bytes()) == size:
+			return f, nil
+		}
+		arrived = f.bytes()
 	}
-	return fromBitset(bitset, size)
 }
 
-func fromBitset(bitset []byte, size int) (*Filter, error) {
-	if len(bitset) != size {
-		return nil, fmt.Errorf("%w: the header says %d bytes, and %d follow it", bloom.ErrDamaged, size, len(bitset))
-	}
-	f := &Filter{make([]block, size/blockBytes)}
-	copy(f.bytes(), bitset)
-	return f, nil
+func wrongLength(size, found int) error {
+	return fmt.Errorf("%w: the header says %d bytes, and %d follow it", bloom.ErrDamaged, size, found)
 }
 
 // readHeader returns the length of the bitset.

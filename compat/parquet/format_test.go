@@ -81,4 +81,23 @@ func TestBadHeaders(t *testing.T) {
 	compattest.WantError(t, compattest.ErrorOf(Parse(fixtures.Hex(t, vector+"00"))), bloom.ErrDamaged, "65 follow")
 }
 
+func TestReadOfAFilterThatComesInSeveralSteps(t *testing.T) {
+	const size = 4<<20 + blockBytes
+	f := compattest.Must(NewOfSize(size))
+	for i := range f.blocks {
+		f.blocks[i][i%blockBytes] = byte(i%251 + 1)
+	}
+	data := compattest.Must(f.MarshalBinary())
+	if !bytes.Equal(compattest.Must(Read(bytes.NewReader(data))).bytes(), f.bytes()) {
+		t.Error("the bits differ")
+	}
+	compattest.WantError(t, compattest.ErrorOf(Read(bytes.NewReader(data[:len(data)-1]))), bloom.ErrDamaged, fmt.Sprint(size-1, " follow"))
+}
+
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return NewOfSize(32) }, Parse)
+	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(10, 0.01) },
+		func(data []byte) (*Filter, error) { return Read(bytes.NewReader(data)) })
+}
+
 func FuzzParse(f *testing.F) { compattest.Fuzz(f, Parse, fixtures.Hex(f, vector)) }

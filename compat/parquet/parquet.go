@@ -18,6 +18,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -54,7 +55,11 @@ func NewOfSize(size int) (*Filter, error) {
 	case size > maxBytes:
 		return nil, fmt.Errorf("%w: size %d is past the format's limit of %d bytes", bloom.ErrTooLarge, size, maxBytes)
 	}
-	return &Filter{make([]block, size/blockBytes)}, nil
+	blocks, err := memory.Make[block](int64(size/blockBytes), memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{blocks}, nil
 }
 
 // SizeBytes returns the size of the bitset, without its header.

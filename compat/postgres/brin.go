@@ -9,6 +9,7 @@ import (
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
 	"github.com/bloom/bloom/internal/errs"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -45,7 +46,11 @@ func NewBRIN(capacity int, rate float64) (*BRIN, error) {
 	if size > maxBRINBytes {
 		return nil, fmt.Errorf("%w: %d keys at rate %v need %.0f bytes, and a page holds %d", bloom.ErrTooLarge, capacity, rate, size, maxBRINBytes)
 	}
-	return &BRIN{bits: make([]byte, int(size)), hashes: byte(math.Round(math.Ln2 * 8 * size / distinct))}, nil
+	bits, err := memory.Make[byte](int64(size), memory.SmallPages)
+	if err != nil {
+		return nil, err
+	}
+	return &BRIN{bits: bits, hashes: byte(math.Round(math.Ln2 * 8 * size / distinct))}, nil
 }
 
 // ParseBRIN returns a copy of the stored value that is all of data: uncompressed,
@@ -54,8 +59,12 @@ func ParseBRIN(data []byte) (*BRIN, error) {
 	if len(data) <= headerBytes {
 		return nil, fmt.Errorf("%w: it has %d bytes, and its header alone has %d", bloom.ErrDamaged, len(data), headerBytes)
 	}
+	array, err := memory.Clone(data[headerBytes:])
+	if err != nil {
+		return nil, err
+	}
 	le := binary.LittleEndian
-	f := &BRIN{bits: slices.Clone(data[headerBytes:]), hashes: data[atHashes], flags: le.Uint16(data[atFlags:])}
+	f := &BRIN{bits: array, hashes: data[atHashes], flags: le.Uint16(data[atFlags:])}
 	switch length, bits, set := le.Uint32(data), le.Uint32(data[atBits:]), le.Uint32(data[atSetBits:]); {
 	case length%4 != 0:
 		return nil, fmt.Errorf("%w: its length header says that it is compressed, short or out of line", bloom.ErrDamaged)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -50,7 +51,9 @@ func ParseIndex(data []byte, length int, columnBits ...int) (*Index, error) {
 	if len(data) == 0 || len(data)%x.signatureBytes != 0 {
 		return nil, fmt.Errorf("%w: %d bytes are not one or more signatures of %d", bloom.ErrDamaged, len(data), x.signatureBytes)
 	}
-	x.signatures = slices.Clone(data)
+	if x.signatures, err = memory.Clone(data); err != nil {
+		return nil, err
+	}
 	return x, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/compat/internal/compattest"
 	"github.com/bloom/bloom/internal/fixtures"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 const (
@@ -123,6 +124,12 @@ func TestBadInput(t *testing.T) {
 		data[at] ^= c.flip
 		compattest.WantError(t, compattest.ErrorOf(ParseBRIN(data)), bloom.ErrDamaged, c.cause)
 	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	compattest.WantMemoryChecked(t, func() (*BRIN, error) { return NewBRIN(10, 0.01) }, ParseBRIN)
+	defer memory.SetLimit(7)()
+	compattest.WantError(t, compattest.ErrorOf(ParseIndex(make([]byte, 10), 80, 2)), bloom.ErrTooLarge, "memory limit")
 }
 
 func FuzzParseBRIN(f *testing.F) { compattest.Fuzz(f, ParseBRIN, fixtures.Hex(f, brinVector)) }

@@ -3,12 +3,14 @@ package compattest
 
 import (
 	"bytes"
+	"encoding"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 // Filter is the shape that they share.
@@ -35,6 +37,17 @@ func WantError(t *testing.T, err, kind error, cause string) {
 	if !errors.Is(err, kind) || !strings.Contains(err.Error(), cause) {
 		t.Errorf("got %v, want %q with %q", err, kind, cause)
 	}
+}
+
+// WantMemoryChecked checks that a constructor and its parser work, and that both
+// return ErrTooLarge when the system has less than 8 bytes to give.
+func WantMemoryChecked[F encoding.BinaryMarshaler](t *testing.T, build func() (F, error), parse func([]byte) (F, error)) {
+	t.Helper()
+	data := Must(Must(build()).MarshalBinary())
+	Must(parse(data))
+	defer memory.SetLimit(7)()
+	WantError(t, ErrorOf(build()), bloom.ErrTooLarge, "memory limit")
+	WantError(t, ErrorOf(parse(data)), bloom.ErrTooLarge, "memory limit")
 }
 
 // Keys returns the keys of the small vectors: lengths from 0 to 33, with high bytes in every tail.
