@@ -14,10 +14,12 @@ const (
 	gridRate = 0.01
 	turnKeys = 16 * chunkKeys
 	oneByOne = 0 // as a batch size: the calls that take a single key
+
+	tinySize, smallSize, mediumSize, largeSize = 16 << 10, 512 << 10, 16 << 20, 1 << 30
 )
 
 var (
-	gridSizes   = []int64{16 << 10, 512 << 10, 16 << 20, 1 << 30}
+	gridSizes   = []int64{tinySize, smallSize, mediumSize, largeSize}
 	gridBatches = []int{chunkKeys, 256, 32, 8, 1, oneByOne}
 )
 
@@ -28,6 +30,7 @@ type contender struct {
 	add, query func(c *chunk, batch int) // query sets c.found
 	noInsert   bool                      // add only collects keys for finish
 	finish     func()
+	empty      func()                       // if not nil, runs before a turn that inserts new keys
 	takes      func(f form, batch int) bool // nil if it takes all
 	inexact    bool                         // it is no filter, and gives no answers
 
@@ -42,10 +45,17 @@ type cell struct {
 	batch   int
 }
 
+func batchName(batch int) string {
+	if batch == oneByOne {
+		return "single"
+	}
+	return fmt.Sprint(batch)
+}
+
 func (c cell) name(size int64) string {
-	batch := fmt.Sprint(c.batch)
-	if c.batch == oneByOne {
-		batch = "single"
+	batch := batchName(c.batch)
+	if c.insert && c.percent == 0 {
+		return fmt.Sprintf("InsertNew/size=%s/keys=%v/batch=%s", sizeName(size), c.form, batch)
 	}
 	if c.insert {
 		return fmt.Sprintf("Insert/size=%s/keys=%v/batch=%s", sizeName(size), c.form, batch)
@@ -108,8 +118,8 @@ func raceCells(r *report, prefix string, size int64, cells []cell, contenders []
 
 var work = new(chunk)
 
-// fill adds n keys, and measures the rate.
-func (c *contender) fill(n int) *contender {
+// load adds n keys.
+func (c *contender) load(n int) *contender {
 	c.keys = n
 	if c.inexact {
 		return c
@@ -117,6 +127,14 @@ func (c *contender) fill(n int) *contender {
 	work.eachMember(n, func() { c.add(work, chunkKeys) })
 	if c.finish != nil {
 		c.finish()
+	}
+	return c
+}
+
+// fill adds n keys, and measures the rate.
+func (c *contender) fill(n int) *contender {
+	if c.load(n); c.inexact {
+		return c
 	}
 	const chunks = 500
 	for i := range chunks {
@@ -146,7 +164,11 @@ func (c *contender) side(cell cell) side {
 		run = c.add
 	}
 	s.turn = func() (elapsed time.Duration, keys int) {
-		if c.bytes < 1<<20 {
+		renewed := cell.insert && cell.percent == 0 && c.empty != nil
+		if renewed {
+			c.empty()
+		}
+		if renewed || c.bytes < 1<<20 {
 			c.warm() // The keys of the last cell are enough to drive it out.
 		}
 		for range turnKeys / chunkKeys {

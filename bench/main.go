@@ -1,5 +1,6 @@
 // Command bench times package bloom against its peers, in turns in one run. It
-// prints tables, and writes benchstat's format and the plots.
+// prints tables, and writes benchstat's format and the plots. With -compare it
+// prints only the tables that compare CPUs, in about two minutes.
 // docs/performance.md gives the method.
 package main
 
@@ -30,6 +31,10 @@ func main() {
 	flag.TextVar(cellPattern, "run", regexp.MustCompile(""), "time only the cells whose names match this `regexp`")
 	flag.TextVar(sidePattern, "with", regexp.MustCompile(""), "time only the filters whose names match this `regexp`")
 	flag.Parse()
+	if *comparing {
+		compare(&report{tables: os.Stdout, best: map[string]float64{}})
+		return
+	}
 
 	check(os.MkdirAll(*outDir, 0o777))
 	file := must(os.Create(filepath.Join(*outDir, "bench.txt")))

@@ -38,11 +38,14 @@ static uint64_t touch_lines(const uint64_t* memory, uint64_t lines, uintptr_t ke
 import "C"
 
 import (
+	"crypto/sha256"
+	_ "embed"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -55,17 +58,35 @@ var loadBoost = sync.OnceValues(func() (library unsafe.Pointer, whyNot string) {
 	if _, err := os.Stat(filepath.Join(*boostHeaders, "boost", "bloom.hpp")); err != nil {
 		return nil, "its headers are missing; name their directory with -boost"
 	}
-	dir := must(os.MkdirTemp("", "bloom-bench"))
-	defer func() { check(os.RemoveAll(dir)) }()
-	path := filepath.Join(dir, "driver.so")
-	compile := exec.Command("c++", "-std=c++20", "-O3", "-DNDEBUG", "-march=native", "-shared", "-fPIC", "-I", *boostHeaders, "-o", path, "boost/driver.cpp")
-	compile.Stderr = os.Stderr
-	check(compile.Run())
-	if library = C.open_library(C.CString(path)); library == nil {
+	if library = C.open_library(C.CString(compiledDriver())); library == nil {
 		check(fmt.Errorf("loading the driver: %s", C.GoString(C.dlerror())))
 	}
 	return library, ""
 })
+
+//go:embed boost/driver.cpp
+var driverSource string
+
+// compiledDriver keeps the library in the user's cache, since compiling it takes
+// longer than timing a few cells. Its name follows from all that the compiler
+// reads, with the macros that tell the compiler's version and the CPU's features.
+func compiledDriver() (path string) {
+	compiler := func(args ...string) []byte {
+		flags := []string{"-std=c++20", "-O3", "-DNDEBUG", "-march=native", "-fPIC", "-I", *boostHeaders, "-x", "c++", "-"}
+		run := exec.Command("c++", append(flags, args...)...)
+		run.Stdin, run.Stderr = strings.NewReader(driverSource), os.Stderr
+		return must(run.Output())
+	}
+	dir := filepath.Join(must(os.UserCacheDir()), "bloom-bench")
+	path = filepath.Join(dir, fmt.Sprintf("%x.so", sha256.Sum256(compiler("-E", "-dD"))))
+	if _, err := os.Stat(path); err != nil {
+		check(os.MkdirAll(dir, 0o777))
+		partial := fmt.Sprint(path, ".", os.Getpid())
+		compiler("-shared", "-o", partial)
+		check(os.Rename(partial, path))
+	}
+	return path
+}
 
 // boost crosses into C once a chunk, whatever the batch.
 func boost(n int, _ int64) (*contender, string) {

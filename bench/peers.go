@@ -26,6 +26,7 @@ func peers(r *report, n int, size int64) (all []*contender) {
 			}
 			return parquetGo(n, true), ""
 		}},
+		{withParquetXXH3, parquetXXH3},
 		{"arrow-go", arrowGo}, {"ristretto", ristretto}, {"pebble", pebbleFilter}, {"bits-and-blooms", bitsAndBlooms},
 		{"boost", boost}, {"limit", limit},
 	} {
@@ -74,9 +75,13 @@ var runHashes [512]uint64
 // parquetBits is the bits a key that Parquet's layout needs for 1%.
 const parquetBits = 10.53
 
+func newParquetGo(n int) parquetgo.SplitBlockFilter {
+	return make(parquetgo.SplitBlockFilter, int(float64(n)*parquetBits/256))
+}
+
 // parquetGo can be given huge pages, which it does not ask for itself.
 func parquetGo(n int, hugePages bool) *contender {
-	f := make(parquetgo.SplitBlockFilter, int(float64(n)*parquetBits/256))
+	f := newParquetGo(n)
 	if hugePages {
 		pages.AdviseHugePages(f.Bytes())
 	}
@@ -98,13 +103,15 @@ func parquetGoOver(f parquetgo.SplitBlockFilter) *contender {
 				parquetQueryEach(f, c)
 				return
 			}
-			c.hashedRuns(batch, func(at int, hashes []uint64) {
-				found := c.found[at:][:len(hashes)]
-				for i, hash := range hashes {
-					found[i] = f.Check(hash)
-				}
-			})
+			c.hashedRuns(batch, func(at int, hashes []uint64) { parquetCheckRun(f, hashes, c.found[at:]) })
 		},
+	}
+}
+
+func parquetCheckRun(f parquetgo.SplitBlockFilter, hashes []uint64, found []bool) {
+	found = found[:len(hashes)]
+	for i, hash := range hashes {
+		found[i] = f.Check(hash)
 	}
 }
 

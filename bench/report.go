@@ -44,12 +44,20 @@ type heat struct {
 	sides []side
 }
 
-// race reports each side's best turn in heats that all have the same sides. A
-// machine can be slow for seconds on end, so every turn goes round them all.
+// race reports each side's best turn in heats that all have the same sides.
 func (r *report) race(heats ...heat) {
 	if heats = slices.DeleteFunc(heats, func(h heat) bool { return !wanted(h.name) }); len(heats) == 0 {
 		return
 	}
+	r.measure(heats)
+	for _, h := range heats {
+		r.print(h)
+	}
+}
+
+// measure goes round all the heats in every turn, since a machine can be slow
+// for seconds on end.
+func (r *report) measure(heats []heat) {
 	for range *turns {
 		for i, first := range heats[0].sides {
 			if first.warm != nil {
@@ -63,9 +71,6 @@ func (r *report) race(heats ...heat) {
 				}
 			}
 		}
-	}
-	for _, h := range heats {
-		r.print(h)
 	}
 }
 
@@ -84,10 +89,14 @@ func (r *report) print(h heat) {
 	if !slices.Equal(columns, r.columns) {
 		r.columns = columns
 		r.note("")
-		r.row(columns)
-		r.row(slices.Repeat([]string{"---"}, len(columns)))
+		r.header(columns)
 	}
 	r.row(row)
+}
+
+func (r *report) header(columns []string) {
+	r.row(columns)
+	r.row(slices.Repeat([]string{"---"}, len(columns)))
 }
 
 func (r *report) row(cells []string) {

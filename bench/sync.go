@@ -14,12 +14,8 @@ func timeSync(r *report) {
 	for _, size := range gridSizes[1:3] {
 		n := capacityOf(size, gridRate)
 		if cells := wantedCells("Sync", size, cell{false, ints, 50, chunkKeys}); len(cells) > 0 {
-			s := must(bloom.NewSync(n, gridRate))
-			shared := &contender{
-				name: "SyncFilter", bytes: s.SizeBytes(),
-				add:   func(c *chunk, _ int) { s.AddBatch(c.keys(0, chunkKeys)) },
-				query: func(c *chunk, _ int) { s.MayContainBatch(c.keys(0, chunkKeys), c.found[:]) },
-			}
+			shared := syncContender(n)
+			shared.name = "SyncFilter"
 			raceCells(r, "Sync", size, cells, []*contender{ours(n, gridRate)[0], shared.fill(n)})
 		}
 		for _, writers := range []int{1, 2} {

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"log"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
+)
+
+// The sides of the comparison. -with selects among the peers.
+const (
+	withBloom      = "bloom"
+	withFresh      = "bloom-fresh" // emptied before each turn of new keys
+	withTestAndAdd = "bloom-test-and-add"
+	withSync       = "bloom-sync"
+	withView       = "bloom-view"
+	withOddView    = "bloom-odd-view"
+
+	withBoost       = "boost"
+	withParquet     = "parquet-go"
+	withParquetXXH3 = "parquet-go-xxh3"
+	withLimit       = "limit"
+)
+
+// mostMembers bounds the keys that a compared filter is given, since filling 1 GiB
+// takes a quarter of a minute. They reach two thirds of its lines, far more than a
+// cache holds, and at that size no compared side branches on a filter's bits.
+const mostMembers = 1 << 24
+
+var ourSides = map[string]func(n int) *contender{
+	withBloom:      func(n int) *contender { return ourContender(must(bloom.New(n, gridRate))) },
+	withFresh:      freshContender,
+	withTestAndAdd: testAndAddContender,
+	withSync:       syncContender,
+	withView:       func(n int) *contender { return viewContender(n, 0) },
+	withOddView:    func(n int) *contender { return viewContender(n, 1) },
+}
+
+var peerSides = map[string]func(n int, size int64) (c *contender, whyNot string){
+	withBoost: boost, withLimit: limit, withParquetXXH3: parquetXXH3,
+	withParquet: func(n int, _ int64) (*contender, string) { return parquetGo(n, false), "" },
+}
+
+// compared returns that side's filled filter, or nil if the side is left out.
+func compared(side string, size int64) (c *contender) {
+	n, whyNot := capacityOf(size, gridRate), ""
+	if newOurs := ourSides[side]; newOurs != nil {
+		c = newOurs(n)
+	} else if !sidePattern.MatchString(side) {
+		return nil
+	} else if c, whyNot = peerSides[side](n, size); c == nil {
+		log.Printf("%s: %s is skipped: %s", sizeName(size), side, whyNot)
+		return nil
+	}
+	c.name = side
+	return c.load(min(n, mostMembers))
+}
+
+func freshContender(n int) *contender {
+	f := must(bloom.New(n, gridRate))
+	c := ourContender(f)
+	c.empty = f.Reset
+	return c
+}
+
+func testAndAddContender(n int) *contender {
+	f := must(bloom.New(n, gridRate))
+	tester := ourContender(f)
+	tester.empty = f.Reset
+	tester.add = func(c *chunk, batch int) {
+		if batch == oneByOne {
+			testAndAddEach(f, c)
+			return
+		}
+		for at := 0; at < chunkKeys; at += batch {
+			f.TestAndAddBatch(c.keys(at, at+batch), c.found[at:])
+		}
+	}
+	return tester
+}
+
+func testAndAddEach(f *bloom.Filter, c *chunk) {
+	if c.form == ints {
+		for i, key := range &c.words {
+			c.found[i] = f.TestAndAddUint64(key)
+		}
+		return
+	}
+	for i := range chunkKeys {
+		c.found[i] = f.TestAndAdd(c.fixed(i, i+1))
+	}
+}
+
+func syncContender(n int) *contender {
+	s := must(bloom.NewSync(n, gridRate))
+	return &contender{
+		bytes: s.SizeBytes(),
+		empty: func() { s = must(bloom.NewSync(n, gridRate)) },
+		add:   func(c *chunk, _ int) { s.AddBatch(c.keys(0, chunkKeys)) },
+		query: func(c *chunk, _ int) { s.MayContainBatch(c.keys(0, chunkKeys), c.found[:]) },
+	}
+}
+
+// viewContender queries a stored filter that starts offset bytes into a page.
+func viewContender(n, offset int) *contender {
+	f := must(bloom.New(n, gridRate))
+	var view bloom.View
+	viewer := ourContender(f)
+	viewer.finish = func() {
+		stored := must(f.MarshalBinary())
+		pages := make([]byte, offset+len(stored))
+		memory.AdviseHugePages(pages)
+		copy(pages[offset:], stored)
+		view = must(bloom.NewView(pages[offset:]))
+	}
+	viewer.query = func(c *chunk, _ int) { view.MayContainBatch(c.keys(0, chunkKeys), c.found[:]) }
+	return viewer
+}
