@@ -114,8 +114,8 @@ func (f *Filter) Tweak() uint32 { return f.tweak }
 // Flags returns the flags that travel with the filter.
 func (f *Filter) Flags() Flags { return f.flags }
 
-// Add adds key. A node takes at most 520 bytes in a filteradd message, or in a
-// script's data, so a longer key never matches there.
+// Add adds key. Bitcoin Core matches a key of any length, but takes at most 520
+// bytes in a filteradd message: a longer key must be in the filter when it is loaded.
 func (f *Filter) Add(key []byte) {
 	f.eachBit(key, func(p uint64) bool { bitmap.Set(f.bits, p); return true })
 }

@@ -6,7 +6,10 @@
 //
 // Nothing in the file tells its variant, and the wrong one loses keys. The
 // version is the two letters in the file's name: "nb" for nb-1-big-Filter.db.
-// The format has no checksum. Errors wrap those of package [bloom].
+// Versions from o* and d* on are taken to be as n* is, which no real file has
+// confirmed. The format has no checksum.
+//
+// Errors wrap those of package [bloom].
 package cassandra
 
 import (
@@ -43,11 +46,11 @@ func variantOf(version string) (variant, error) {
 			return variant{oldHashOrder: true, bigEndian: true}, nil
 		case 'm':
 			return variant{bigEndian: true}, nil
-		case 'n', 'o', 'd':
+		case 'n', 'o', 'p', 'd', 'e':
 			return variant{}, nil
 		}
 	}
-	return variant{}, fmt.Errorf(`%w: SSTable version %q is not two letters, such as "nb", of which the first is from i to o, or d`,
+	return variant{}, fmt.Errorf(`%w: SSTable version %q is not two letters, such as "nb", of which the first is from i to p, or d or e`,
 		bloom.ErrConfig, version)
 }
 

@@ -35,6 +35,9 @@ func TestVectors(t *testing.T) {
 	for version, vector := range vectors {
 		check(t, version, 10, compattest.Keys(), fixtures.Hex(t, vector))
 	}
+	for _, version := range []string{"oa", "pa", "da", "ea"} {
+		check(t, version, 10, compattest.Keys(), fixtures.Hex(t, vectors["nb"]))
+	}
 }
 
 func TestHashIsStockButForHighBytesInTheTail(t *testing.T) {
@@ -53,7 +56,10 @@ func TestHashIsStockButForHighBytesInTheTail(t *testing.T) {
 }
 
 func TestSizing(t *testing.T) {
-	for rate, want := range map[float64][2]int{0.5: {1, 2}, 0.1: {5, 3}, 0.01: {10, 5}, 0.001: {15, 7}, 0.0001: {20, 10}, 0.0000671: {20, 14}} {
+	for rate, want := range map[float64][2]int{
+		0.5: {1, 2}, 0.1: {5, 3}, 0.092: {5, 3}, 0.0919: {6, 2}, 0.0918: {6, 2},
+		0.01: {10, 5}, 0.001: {15, 7}, 0.0001: {20, 10}, 0.0000671: {20, 14},
+	} {
 		if words, hashes, err := sizeFor(64, rate); err != nil || [2]int{int(words) - 1, hashes} != want {
 			t.Errorf("rate %v: %d words and %d hashes, want bits a key and hashes %v: %v", rate, words, hashes, want, err)
 		}
@@ -66,7 +72,7 @@ func TestBadInput(t *testing.T) {
 	if bits.UintSize == 64 {
 		compattest.WantError(t, compattest.ErrorOf(New(math.MaxInt, 0.01, "nb")), bloom.ErrTooLarge, "16 GiB")
 	}
-	for _, version := range []string{"", "n", "NB", "ha", "pa", "4.0"} {
+	for _, version := range []string{"", "n", "NB", "ha", "qa", "ca", "fa", "4.0"} {
 		compattest.WantError(t, compattest.ErrorOf(Parse(fixtures.Hex(t, vectors["nb"]), version)), bloom.ErrConfig, "two letters")
 	}
 	for data, cause := range map[string]string{

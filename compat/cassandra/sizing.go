@@ -46,6 +46,9 @@ func shapeFor(rate float64) (bitsPerKey int64, hashes int) {
 
 // tabledRate is the textbook's rate to three figures, as Cassandra's table has it.
 func tabledRate(bitsPerKey, hashes float64) float64 {
+	if bitsPerKey == 5 && hashes == 3 {
+		return 0.092 // the one cell that has two figures, for 0.0918
+	}
 	exact := math.Pow(1-math.Exp(-hashes/bitsPerKey), hashes)
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'e', 2, 64), 64) // It reads what it wrote.
 	return rounded

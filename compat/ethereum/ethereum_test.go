@@ -68,6 +68,8 @@ func TestQuery(t *testing.T) {
 		{compattest.Must(NewQuery([][]byte{a})), []uint32{1, 2, 4}},
 		{compattest.Must(NewQuery([][]byte{a, b}, [][]byte{x, y})), []uint32{2, 3}},
 		{compattest.Must(NewQuery(nil, [][]byte{x, y}, nil, [][]byte{z})), []uint32{3, 5}},
+		{compattest.Must(NewQuery(nil, [][]byte{x, nil, y}, [][]byte{z})), []uint32{3, 4, 5}},
+		{compattest.Must(NewQuery([][]byte{a}, [][]byte{nil})), []uint32{1, 2, 4}},
 	} {
 		if got := c.query.Select(nil, blooms); !slices.Equal(got, c.want) {
 			t.Errorf("query %d selects %v, want %v", i, got, c.want)
@@ -75,6 +77,8 @@ func TestQuery(t *testing.T) {
 	}
 	compattest.WantError(t, compattest.ErrorOf(NewQuery(nil, nil, [][]byte{a})), bloom.ErrConfig, "position 1 has 20 bytes")
 	compattest.WantError(t, compattest.ErrorOf(NewQuery([][]byte{x})), bloom.ErrConfig, "address has 32 bytes")
+	compattest.WantError(t, compattest.ErrorOf(NewQuery([][]byte{nil})), bloom.ErrConfig, "address has 0 bytes")
+	compattest.WantError(t, compattest.ErrorOf(NewQuery(nil, [][]byte{{}})), bloom.ErrConfig, "position 0 has 0 bytes")
 }
 
 func TestBadText(t *testing.T) {

@@ -3,6 +3,7 @@ package ethereum
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bloom/bloom"
 )
@@ -18,7 +19,8 @@ type Query struct {
 }
 
 // NewQuery returns the query for logs from any of addresses that have, in each
-// position, any of that position's topics. An empty list is a wildcard.
+// position, any of that position's topics. An empty list is a wildcard, and so is
+// a position with a nil among its topics, as null is in JSON-RPC.
 //
 // A bloom records neither a topic's position nor which log it is from, so a
 // match must be confirmed in the logs.
@@ -28,6 +30,9 @@ func NewQuery(addresses [][]byte, topics ...[][]byte) (Query, error) {
 		return Query{}, err
 	}
 	for position, choices := range topics {
+		if slices.ContainsFunc(choices, func(topic []byte) bool { return topic == nil }) {
+			continue
+		}
 		if err := q.require(fmt.Sprint("a topic in position ", position), topicBytes, choices); err != nil {
 			return Query{}, err
 		}

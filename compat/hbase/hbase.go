@@ -84,9 +84,10 @@ func (f *Filter) Hashes() int { return f.hashes }
 func (f *Filter) Capacity() int { return f.capacity }
 
 // Fold halves the chunk for as long as it has room for more than twice the keys
-// added, as HBase does on closing one. Each call of Add counts as a key.
+// added, as HBase does on closing one. Each call of Add counts as a key, and
+// a chunk with none is left as it is.
 func (f *Filter) Fold() {
-	for len(f.bits)%2 == 0 && f.capacity-f.keys > f.keys {
+	for f.keys > 0 && len(f.bits)%2 == 0 && f.capacity-f.keys > f.keys {
 		half := len(f.bits) / 2
 		bitmap.Or(f.bits[:half], f.bits[half:])
 		f.bits, f.capacity = slices.Clone(f.bits[:half]), f.capacity/2

@@ -45,6 +45,12 @@ func TestHashOfLongerKeys(t *testing.T) {
 	}
 }
 
+func TestFoldLeavesAnEmptyChunk(t *testing.T) {
+	if f := folded(nil); len(f.bits) != 128<<10 || f.Capacity() != 109_306 {
+		t.Errorf("%d bytes, capacity %d", len(f.bits), f.Capacity())
+	}
+}
+
 func TestSizing(t *testing.T) {
 	if f := compattest.Must(New(128<<10-127, 0.01)); len(f.bits) != 128<<10 || f.Hashes() != 7 || f.Capacity() != 109_306 {
 		t.Errorf("%d bytes, %d hashes, capacity %d", len(f.bits), f.Hashes(), f.Capacity())

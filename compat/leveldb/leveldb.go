@@ -1,6 +1,11 @@
 // Package leveldb is the built-in Bloom filter of LevelDB and goleveldb: one
 // filter out of a table's filter block. Its keys are user keys.
 //
+// Before version 1.18, LevelDB took the last 1 to 3 bytes of a key as C's char,
+// which is signed on x86. Its filters of that time miss here for keys that have a
+// byte of 0x80 or more there. Pebble's filter, which is RocksDB's, is another
+// format, and Parse cannot tell.
+//
 // The format has no checksum of its own. Errors wrap those of package [bloom].
 package leveldb
 
@@ -17,14 +22,14 @@ import (
 )
 
 const (
-	maxProbes = 30 // A larger count is reserved, and passes every key.
-	maxBits   = math.MaxUint32
+	leastBytes = 2
+	maxProbes  = 30 // A larger count is reserved, and passes every key.
+	maxBits    = math.MaxUint32
 )
 
 // A Filter takes any number of readers or one writer. Make one with [New] or [Parse].
 type Filter struct {
-	bits   []byte
-	probes byte
+	stored []byte // the bits, then the number of probes
 }
 
 // New returns the empty filter that LevelDB makes for that many keys, repeats
@@ -37,47 +42,51 @@ func New(keys, bitsPerKey int) (*Filter, error) {
 		return nil, fmt.Errorf("%w: %d keys of %d bits are past the 2^32 bits that the hash reaches", bloom.ErrTooLarge, keys, bitsPerKey)
 	}
 	size := (max(64, int64(keys)*int64(bitsPerKey)) + 7) / 8
-	array, err := memory.Make[byte](size, memory.SmallPages)
+	stored, err := memory.Make[byte](size+1, memory.SmallPages)
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{array, byte(min(max(1, 0.69*float64(bitsPerKey)), maxProbes))}, nil
+	stored[size] = byte(min(max(1, 0.69*float64(bitsPerKey)), maxProbes))
+	return &Filter{stored}, nil
 }
 
-// Parse returns a copy of the filter that is all of data.
+// Parse returns a copy of the filter that is all of data. As in LevelDB, one of
+// under two bytes has no keys: a table has an empty one wherever no block begins.
 func Parse(data []byte) (*Filter, error) {
-	if len(data) < 2 {
-		return nil, fmt.Errorf("%w: it has %d bytes, and the least is 2", bloom.ErrDamaged, len(data))
-	}
-	array, err := memory.Clone(data[:len(data)-1])
+	stored, err := memory.Clone(data)
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{array, data[len(data)-1]}, nil
+	return &Filter{stored}, nil
 }
 
 // MarshalBinary returns the bits, then the number of probes.
-func (f *Filter) MarshalBinary() ([]byte, error) { return slices.Concat(f.bits, []byte{f.probes}), nil }
+func (f *Filter) MarshalBinary() ([]byte, error) { return slices.Clone(f.stored), nil }
 
-// Add adds key.
+// Add adds key. It panics if the filter has under two bytes, and so no bits.
 func (f *Filter) Add(key []byte) {
-	f.eachBit(key, func(p uint64) bool { bitmap.Set(f.bits, p); return true })
+	if len(f.stored) < leastBytes {
+		panic("leveldb: add to a filter of under two bytes, which has no bits to set: make one with New")
+	}
+	f.eachBit(key, func(p uint64) bool { bitmap.Set(f.stored, p); return true })
 }
 
 // MayContain reports whether key may have been added. False is certain.
 func (f *Filter) MayContain(key []byte) bool {
-	return f.eachBit(key, func(p uint64) bool { return bitmap.Get(f.bits, p) })
+	return len(f.stored) >= leastBytes && f.eachBit(key, func(p uint64) bool { return bitmap.Get(f.stored, p) })
 }
 
 // eachBit reports whether visit is true of all the bits of key.
 func (f *Filter) eachBit(key []byte, visit func(p uint64) bool) bool {
-	if f.probes > maxProbes {
+	size := len(f.stored) - 1
+	probes := f.stored[size]
+	if probes > maxProbes {
 		return true
 	}
 	h := hash(key)
 	step := bits.RotateLeft32(h, -17)
-	for i := range uint32(f.probes) {
-		if !visit(uint64(h+i*step) % (8 * uint64(len(f.bits)))) {
+	for i := range uint32(probes) {
+		if !visit(uint64(h+i*step) % (8 * uint64(size))) {
 			return false
 		}
 	}

@@ -1,8 +1,10 @@
 package leveldb
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/bloom/bloom"
@@ -30,8 +32,7 @@ func TestLimits(t *testing.T) {
 	compattest.WantError(t, compattest.ErrorOf(New(-1, 10)), bloom.ErrConfig, "keys -1")
 	compattest.WantError(t, compattest.ErrorOf(New(1, 0)), bloom.ErrConfig, "key 0")
 	compattest.WantError(t, compattest.ErrorOf(New(math.MaxInt, 10)), bloom.ErrTooLarge, "2^32")
-	compattest.WantError(t, compattest.ErrorOf(Parse([]byte{6})), bloom.ErrDamaged, "1 bytes")
-	if !compattest.Must(Parse([]byte{0, 31})).MayContain(nil) || compattest.Must(New(1, 1000)).probes != 30 {
+	if !compattest.Must(Parse([]byte{0, 31})).MayContain(nil) || compattest.Must(New(1, 1000)).stored[125] != 30 {
 		t.Error("more than 30 probes must pass every key, and never be chosen")
 	}
 }
@@ -40,4 +41,28 @@ func TestMemoryLimit(t *testing.T) {
 	compattest.WantMemoryChecked(t, func() (*Filter, error) { return New(10, 10) }, Parse)
 }
 
-func FuzzParse(f *testing.F) { compattest.Fuzz(f, Parse, fixtures.Hex(f, vector)) }
+func TestFilterOfUnderTwoBytes(t *testing.T) {
+	for _, data := range [][]byte{{}, {0}, {6}, {31}} {
+		t.Run(fmt.Sprint(data), func(t *testing.T) {
+			f := compattest.Must(Parse(data))
+			if stored := compattest.Must(f.MarshalBinary()); f.MayContain(nil) || !bytes.Equal(stored, data) {
+				t.Errorf("it passes a key, or is stored as %v", stored)
+			}
+			defer func() {
+				if reason := fmt.Sprint(recover()); !strings.Contains(reason, "under two bytes") {
+					t.Errorf("Add panics with %s", reason)
+				}
+			}()
+			f.Add(nil)
+		})
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	compattest.Fuzz(f, func(data []byte) (*Filter, error) {
+		if len(data) < leastBytes {
+			return nil, bloom.ErrNotFilter // No key can be added to it.
+		}
+		return Parse(data)
+	}, fixtures.Hex(f, vector))
+}

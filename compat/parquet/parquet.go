@@ -6,6 +6,15 @@
 // their values. A byte array is its bytes with no length before them, a UUID is
 // its 16 bytes, and nulls are not added.
 //
+// A decimal is its unscaled integer, at its column's width. In an INT32 or INT64
+// column that is the Go type. In a FIXED_LEN_BYTE_ARRAY it is big-endian two's
+// complement of the column's length: -1.00 at scale 2 in 5 bytes is ff ff ff ff 9c,
+// and ff 9c is a miss. In a BYTE_ARRAY it is the bytes that the writer chose,
+// usually the fewest.
+//
+// A FLOAT16 is two little-endian bytes, and is not known here for a float. It has
+// two zeros, so ask for both 00 00 and 00 80, and never rule out a NaN.
+//
 // The format has no checksum, so damage to the bits loses keys unnoticed.
 // Errors wrap those of package [bloom].
 package parquet
@@ -37,7 +46,10 @@ type Filter struct {
 
 // New returns an empty filter that passes at most the share rate of absent keys,
 // on average, while it holds up to capacity distinct keys. Its size is a power
-// of two of at most 128 MiB, which every reader accepts.
+// of two from 32 bytes to 128 MiB, as other writers' are.
+//
+// Impala's reader, going by its source, assumes 64 bytes or more. For Impala, use
+// NewOfSize(64) where the size here is 32, and do not [Filter.Shrink] below that.
 func New(capacity int, rate float64) (*Filter, error) {
 	size, err := sizeFor(capacity, rate)
 	if err != nil {

@@ -13,14 +13,16 @@ import (
 )
 
 const (
-	atFlags     = 4
-	atHashes    = 6
-	atBits      = 8
-	atSetBits   = 12
-	headerBytes = 16
+	// The header follows the length, which takes 4 bytes or, in a small value, 1.
+	lengthBytes = 4
+	atFlags     = 0
+	atHashes    = 2
+	atBits      = 4
+	atSetBits   = 8
+	headerBytes = 12
 
 	leastDistinct = 16
-	maxBRINBytes  = 8144 // what fits in a page of 8 KiB
+	maxValueBytes = 8152 - 8 // the largest index row in a page of 8 KiB, less the row's header
 )
 
 // A BRIN is the filter that a BRIN bloom index keeps for one column and range of
@@ -32,8 +34,15 @@ type BRIN struct {
 	flags  uint16
 }
 
-// NewBRIN returns the empty filter for n_distinct_per_range, which counts as at
-// least 16, and a false_positive_rate from 0.0001 to 0.25.
+// NewBRIN returns the empty filter for a capacity, which counts as at least 16,
+// and a false_positive_rate from 0.0001 to 0.25.
+//
+// The capacity is what the server makes of n_distinct_per_range. It caps that at
+// the rows that a range can hold, 291 times pages_per_range. A negative setting is
+// a share of those rows, and 0 is the default, -0.1: 3,724 for 128 pages.
+//
+// The stored value must fit in an index row uncompressed, in 8,144 bytes. The
+// server takes one a few bytes larger only for as long as it compresses.
 func NewBRIN(capacity int, rate float64) (*BRIN, error) {
 	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return nil, err
@@ -43,8 +52,9 @@ func NewBRIN(capacity int, rate float64) (*BRIN, error) {
 	}
 	distinct := float64(max(capacity, leastDistinct))
 	size := math.Ceil(math.Ceil(-distinct*math.Log(rate)/(math.Ln2*math.Ln2)) / 8)
-	if size > maxBRINBytes {
-		return nil, fmt.Errorf("%w: %d keys at rate %v need %.0f bytes, and a page holds %d", bloom.ErrTooLarge, capacity, rate, size, maxBRINBytes)
+	if stored := lengthBytes + headerBytes + size; stored > maxValueBytes {
+		return nil, fmt.Errorf("%w: %d keys at rate %v need %.0f bytes, and an index row in a page holds %d",
+			bloom.ErrTooLarge, capacity, rate, stored, maxValueBytes)
 	}
 	bits, err := memory.Make[byte](int64(size), memory.SmallPages)
 	if err != nil {
@@ -54,39 +64,63 @@ func NewBRIN(capacity int, rate float64) (*BRIN, error) {
 }
 
 // ParseBRIN returns a copy of the stored value that is all of data: uncompressed,
-// and with its length header of 4 bytes.
+// and with its length header, of 4 bytes or of 1.
 func ParseBRIN(data []byte) (*BRIN, error) {
-	if len(data) <= headerBytes {
-		return nil, fmt.Errorf("%w: it has %d bytes, and its header alone has %d", bloom.ErrDamaged, len(data), headerBytes)
-	}
-	array, err := memory.Clone(data[headerBytes:])
+	value, err := afterLength(data)
 	if err != nil {
 		return nil, err
 	}
-	le := binary.LittleEndian
-	f := &BRIN{bits: array, hashes: data[atHashes], flags: le.Uint16(data[atFlags:])}
-	switch length, bits, set := le.Uint32(data), le.Uint32(data[atBits:]), le.Uint32(data[atSetBits:]); {
-	case length%4 != 0:
-		return nil, fmt.Errorf("%w: its length header says that it is compressed, short or out of line", bloom.ErrDamaged)
-	case int64(length/4) != int64(len(data)) || int64(bits) != 8*int64(len(f.bits)):
-		return nil, fmt.Errorf("%w: the header says %d bytes and %d bits, and it has %d bytes", bloom.ErrDamaged, length/4, bits, len(data))
-	case f.hashes == 0:
-		return nil, fmt.Errorf("%w: the header says 0 hashes", bloom.ErrDamaged)
-	case set != uint32(bitmap.Count(f.bits)):
-		return nil, fmt.Errorf("%w: the header says that %d bits are set, and %d are", bloom.ErrDamaged, set, bitmap.Count(f.bits))
+	if len(value) <= headerBytes {
+		return nil, fmt.Errorf("%w: it has %d bytes, and none is left for the bits", bloom.ErrDamaged, len(data))
 	}
-	return f, nil
+	le, array := binary.LittleEndian, value[headerBytes:]
+	switch bits, set := le.Uint32(value[atBits:]), le.Uint32(value[atSetBits:]); {
+	case int64(bits) != 8*int64(len(array)):
+		return nil, fmt.Errorf("%w: the header says %d bits, and %d bytes follow it", bloom.ErrDamaged, bits, len(array))
+	case value[atHashes] == 0:
+		return nil, fmt.Errorf("%w: the header says 0 hashes", bloom.ErrDamaged)
+	case set != uint32(bitmap.Count(array)):
+		return nil, fmt.Errorf("%w: the header says that %d bits are set, and %d are", bloom.ErrDamaged, set, bitmap.Count(array))
+	}
+	if array, err = memory.Clone(array); err != nil {
+		return nil, err
+	}
+	return &BRIN{bits: array, hashes: value[atHashes], flags: le.Uint16(value[atFlags:])}, nil
 }
 
-// MarshalBinary returns the stored value, uncompressed.
+// afterLength returns what follows the length header of a varlena, which counts
+// itself. The low bits of its first byte tell its form.
+func afterLength(data []byte) (value []byte, err error) {
+	var length uint32
+	switch {
+	case len(data) < lengthBytes:
+		return nil, fmt.Errorf("%w: it has %d bytes, fewer than its header", bloom.ErrDamaged, len(data))
+	case data[0] == 1 || data[0]%4 == 2:
+		return nil, fmt.Errorf("%w: its length header says that it is compressed or out of line", bloom.ErrDamaged)
+	case data[0]%2 == 1:
+		length, value = uint32(data[0]/2), data[1:]
+	default:
+		length, value = binary.LittleEndian.Uint32(data)/4, data[lengthBytes:]
+	}
+	if int64(length) != int64(len(data)) {
+		return nil, fmt.Errorf("%w: the header says %d bytes, and it has %d", bloom.ErrDamaged, length, len(data))
+	}
+	return value, nil
+}
+
+// MarshalBinary returns the stored value, uncompressed and with a length header of
+// 4 bytes, as the server holds it in memory.
 func (f *BRIN) MarshalBinary() ([]byte, error) {
+	if len(f.bits) == 0 {
+		return nil, fmt.Errorf("%w: the zero BRIN cannot be stored", bloom.ErrConfig)
+	}
 	le, header := binary.LittleEndian, make([]byte, headerBytes)
-	le.PutUint32(header, 4*uint32(headerBytes+len(f.bits)))
 	le.PutUint16(header[atFlags:], f.flags)
 	header[atHashes] = f.hashes
 	le.PutUint32(header[atBits:], 8*uint32(len(f.bits)))
 	le.PutUint32(header[atSetBits:], uint32(bitmap.Count(f.bits)))
-	return slices.Concat(header, f.bits), nil
+	length := le.AppendUint32(nil, 4*uint32(lengthBytes+headerBytes+len(f.bits)))
+	return slices.Concat(length, header, f.bits), nil
 }
 
 // Add adds key. Leave NULLs out.

@@ -41,15 +41,15 @@ func NewIndex(length int, columnBits ...int) (*Index, error) {
 }
 
 // ParseIndex is [NewIndex] with a copy of the signatures that lie back to back in
-// data, of which there must be at least one. In a page of the server's, each
+// data, which is empty for an index of no rows. In a page of the server's, each
 // follows a row pointer of 6 bytes.
 func ParseIndex(data []byte, length int, columnBits ...int) (*Index, error) {
 	x, err := NewIndex(length, columnBits...)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) == 0 || len(data)%x.signatureBytes != 0 {
-		return nil, fmt.Errorf("%w: %d bytes are not one or more signatures of %d", bloom.ErrDamaged, len(data), x.signatureBytes)
+	if len(data)%x.signatureBytes != 0 {
+		return nil, fmt.Errorf("%w: %d bytes are not whole signatures of %d", bloom.ErrDamaged, len(data), x.signatureBytes)
 	}
 	if x.signatures, err = memory.Clone(data); err != nil {
 		return nil, err

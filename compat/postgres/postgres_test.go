@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	brinVector  = "9000000000000700a00000003c0000006170d400962124319a6309f7a45310c85d851005"
+	brinVector = "9000000000000700a00000003c0000006170d400962124319a6309f7a45310c85d851005"
+	// PostgreSQL 15's summary of the integers from 1 to 10, with n_distinct_per_range = 16.
+	shortVector = "4300000700a00000003500000026b23214414334903f03a198882a009055164009"
 	indexVector = "000005941001000200088088408200100000006008000000"
 )
 
@@ -98,6 +100,44 @@ func TestBRINVector(t *testing.T) {
 	compattest.Same(t, compattest.Fill(compattest.Must(NewBRIN(10, 0.01)), keys), compattest.Must(ParseBRIN(want)), keys, want)
 }
 
+func TestBRINWithALengthOfOneByte(t *testing.T) {
+	var keys [][]byte
+	for i := range int32(10) {
+		keys = append(keys, Int4(i+1))
+	}
+	short, long := fixtures.Hex(t, shortVector), fixtures.Hex(t, "90000000"+shortVector[2:])
+	compattest.Same(t, compattest.Fill(compattest.Must(NewBRIN(16, 0.01)), keys), compattest.Must(ParseBRIN(short)), keys, long)
+	for data, cause := range map[string]string{
+		shortVector + "00": "says 33 bytes", "01" + shortVector[2:]: "out of line", "09000007": "none is left",
+	} {
+		compattest.WantError(t, compattest.ErrorOf(ParseBRIN(fixtures.Hex(t, data))), bloom.ErrDamaged, cause)
+	}
+}
+
+// These are the last capacities at which PostgreSQL 15 can index a full range.
+func TestLargestBRIN(t *testing.T) {
+	for rate, capacity := range map[float64]int{0.0001: 3391, 0.01: 6783} {
+		if size := len(compattest.Must(compattest.Must(NewBRIN(capacity, rate)).MarshalBinary())); size > 8144 {
+			t.Errorf("rate %v: %d bytes", rate, size)
+		}
+		compattest.WantError(t, compattest.ErrorOf(NewBRIN(capacity+1, rate)), bloom.ErrTooLarge, "holds 8144")
+	}
+	// A sparse one may be larger, as the server compresses it.
+	larger := BRIN{bits: make([]byte, 8143), hashes: 13}
+	if _, err := ParseBRIN(compattest.Must(larger.MarshalBinary())); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEmptyIndex(t *testing.T) {
+	x := compattest.Must(ParseIndex(compattest.Must(compattest.Must(NewIndex(80, 2)).MarshalBinary()), 80, 2))
+	before := x.Select(nil, nil)
+	x.Add(Int4(1))
+	if after := x.Select(nil, Int4(1)); len(before) != 0 || !slices.Equal(after, []uint32{0}) {
+		t.Errorf("it selects %v, and %v with one row", before, after)
+	}
+}
+
 func TestSeedsThatStickAtZero(t *testing.T) {
 	for seed, want := range map[int32]int{-1: 0, -math.MaxInt32: 0, math.MinInt32: 1, math.MaxInt32: 1} {
 		signature := make([]byte, 2)
@@ -111,7 +151,6 @@ func TestBadInput(t *testing.T) {
 	compattest.WantError(t, compattest.ErrorOf(NewIndex(4097, 2)), bloom.ErrConfig, "length 4097")
 	compattest.WantError(t, compattest.ErrorOf(NewIndex(80)), bloom.ErrConfig, "0 columns")
 	compattest.WantError(t, compattest.ErrorOf(NewIndex(80, 2, 0)), bloom.ErrConfig, "[2 0]")
-	compattest.WantError(t, compattest.ErrorOf(ParseIndex(nil, 80, 2)), bloom.ErrDamaged, "0 bytes")
 	compattest.WantError(t, compattest.ErrorOf(ParseIndex(make([]byte, 11), 80, 2)), bloom.ErrDamaged, "11 bytes")
 	compattest.WantError(t, compattest.ErrorOf(NewBRIN(100, 0.3)), bloom.ErrConfig, "0.25")
 	compattest.WantError(t, compattest.ErrorOf(NewBRIN(10_000, 0.01)), bloom.ErrTooLarge, "a page")
@@ -119,7 +158,7 @@ func TestBadInput(t *testing.T) {
 	for at, c := range map[int]struct {
 		flip  byte
 		cause string
-	}{0: {2, "compressed"}, 1: {1, "header says"}, atHashes: {7, "0 hashes"}, atBits: {8, "168 bits"}, headerBytes: {1, "bits are set"}} {
+	}{0: {2, "compressed"}, 1: {1, "header says"}, 6: {7, "0 hashes"}, 8: {8, "168 bits"}, 16: {1, "bits are set"}} {
 		data := fixtures.Hex(t, brinVector)
 		data[at] ^= c.flip
 		compattest.WantError(t, compattest.ErrorOf(ParseBRIN(data)), bloom.ErrDamaged, c.cause)
@@ -132,7 +171,9 @@ func TestMemoryLimit(t *testing.T) {
 	compattest.WantError(t, compattest.ErrorOf(ParseIndex(make([]byte, 10), 80, 2)), bloom.ErrTooLarge, "memory limit")
 }
 
-func FuzzParseBRIN(f *testing.F) { compattest.Fuzz(f, ParseBRIN, fixtures.Hex(f, brinVector)) }
+func FuzzParseBRIN(f *testing.F) {
+	compattest.Fuzz(f, ParseBRIN, fixtures.Hex(f, brinVector), fixtures.Hex(f, shortVector))
+}
 
 func FuzzParseIndex(f *testing.F) {
 	f.Add(fixtures.Hex(f, indexVector), 50, 2, []byte("key"))
