@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
 )
 
@@ -119,6 +120,26 @@ func (f *Filter[T]) String() string {
 		}
 	}
 	return string(digits)
+}
+
+const holdsFunctions codec.Refusal = "it holds hash functions; use package bloom for a filter that can be stored"
+
+// A MarshalText would also take the place of String in logs.
+
+// MarshalJSON fails, since hash functions cannot be stored. The zero Filter is null.
+func (f Filter[T]) MarshalJSON() ([]byte, error) {
+	if _, err := holdsFunctions.Encode(&f); err != nil {
+		return nil, err
+	}
+	return []byte("null"), nil
+}
+
+// UnmarshalJSON fails for all but null, which changes nothing.
+func (f *Filter[T]) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	return holdsFunctions.Decode(f, data)
 }
 
 func (f *Filter[T]) isSet(bit uint64) bool { return f.words[bit/64]&(1<<(bit%64)) != 0 }

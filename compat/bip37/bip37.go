@@ -16,6 +16,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/memory"
 )
@@ -107,6 +108,15 @@ func (f *Filter) MarshalBinary() ([]byte, error) {
 	data = le.AppendUint32(le.AppendUint32(append(data, f.bits...), f.hashes), f.tweak)
 	return append(data, byte(f.flags)), nil
 }
+
+// UnmarshalBinary is [Parse] into f, which an error leaves as it was.
+func (f *Filter) UnmarshalBinary(data []byte) error { return codec.UnmarshalBinary(f, data, Parse) }
+
+// MarshalText returns the binary form in standard base64, or no text for the zero Filter.
+func (f Filter) MarshalText() ([]byte, error) { return codec.MarshalText(&f) }
+
+// UnmarshalText reads what [Filter.MarshalText] writes. An error leaves f as it was.
+func (f *Filter) UnmarshalText(text []byte) error { return codec.UnmarshalText(f, text, Parse) }
 
 // Tweak returns the number that varies the hashes.
 func (f *Filter) Tweak() uint32 { return f.tweak }

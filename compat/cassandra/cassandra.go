@@ -18,6 +18,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
 )
 
@@ -100,6 +101,21 @@ func (f *Filter) MarshalBinary() ([]byte, error) {
 	data := binary.BigEndian.AppendUint32(nil, uint32(f.hashes))
 	return append(binary.BigEndian.AppendUint32(data, uint32(len(f.bits)/wordBytes)), f.bits...), nil
 }
+
+const needsVersion codec.Refusal = "its bytes do not tell their version; store that beside MarshalBinary's bytes, and use Parse"
+
+// MarshalText fails, and so does JSON, for all but the zero Filter: its bytes
+// cannot be read without their version.
+func (f Filter) MarshalText() ([]byte, error) { return needsVersion.Encode(&f) }
+
+// UnmarshalText takes only the empty text of the zero Filter.
+func (f *Filter) UnmarshalText(text []byte) error { return needsVersion.Decode(f, text) }
+
+// GobEncode fails as [Filter.MarshalText] does.
+func (f Filter) GobEncode() ([]byte, error) { return needsVersion.Encode(&f) }
+
+// GobDecode fails as [Filter.UnmarshalText] does.
+func (f *Filter) GobDecode(data []byte) error { return needsVersion.Decode(f, data) }
 
 // Add adds key.
 func (f *Filter) Add(key []byte) {

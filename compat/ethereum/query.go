@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/codec"
 )
 
 const (
@@ -82,3 +83,12 @@ func (q Query) Select(dst []uint32, blooms []Bloom) []uint32 {
 	}
 	return dst
 }
+
+const onlyHashes codec.Refusal = "it keeps only hashes; store the addresses and topics, and use NewQuery"
+
+// MarshalText fails, and so does JSON, for all but the zero Query: it does
+// not keep its addresses and topics.
+func (q Query) MarshalText() ([]byte, error) { return onlyHashes.Encode(&q) }
+
+// UnmarshalText takes only the empty text of the zero Query.
+func (q *Query) UnmarshalText(text []byte) error { return onlyHashes.Decode(q, text) }

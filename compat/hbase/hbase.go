@@ -14,6 +14,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/memory"
 )
@@ -75,6 +76,21 @@ func Parse(data []byte, hashes int) (*Filter, error) {
 
 // MarshalBinary returns the chunk. Store [Filter.Hashes] beside it.
 func (f *Filter) MarshalBinary() ([]byte, error) { return slices.Clone(f.bits), nil }
+
+const needsHashes codec.Refusal = "its bytes do not tell the number of hashes; store Hashes beside MarshalBinary's bytes, and use Parse"
+
+// MarshalText fails, and so does JSON, for all but the zero Filter: its bytes
+// cannot be read without the number of hashes.
+func (f Filter) MarshalText() ([]byte, error) { return needsHashes.Encode(&f) }
+
+// UnmarshalText takes only the empty text of the zero Filter.
+func (f *Filter) UnmarshalText(text []byte) error { return needsHashes.Decode(f, text) }
+
+// GobEncode fails as [Filter.MarshalText] does.
+func (f Filter) GobEncode() ([]byte, error) { return needsHashes.Encode(&f) }
+
+// GobDecode fails as [Filter.UnmarshalText] does.
+func (f *Filter) GobDecode(data []byte) error { return needsHashes.Decode(f, data) }
 
 // Hashes returns the number of bits that a key sets.
 func (f *Filter) Hashes() int { return f.hashes }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
 )
 
@@ -62,6 +63,15 @@ func Parse(data []byte) (*Filter, error) {
 
 // MarshalBinary returns the bits, then the number of probes.
 func (f *Filter) MarshalBinary() ([]byte, error) { return slices.Clone(f.stored), nil }
+
+// UnmarshalBinary is [Parse] into f, which an error leaves as it was.
+func (f *Filter) UnmarshalBinary(data []byte) error { return codec.UnmarshalBinary(f, data, Parse) }
+
+// MarshalText returns the binary form in standard base64, or no text for the zero Filter.
+func (f Filter) MarshalText() ([]byte, error) { return codec.MarshalText(&f) }
+
+// UnmarshalText reads what [Filter.MarshalText] writes. An error leaves f as it was.
+func (f *Filter) UnmarshalText(text []byte) error { return codec.UnmarshalText(f, text, Parse) }
 
 // Add adds key. It panics if the filter has under two bytes, and so no bits.
 func (f *Filter) Add(key []byte) {

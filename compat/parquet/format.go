@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
 )
 
@@ -29,6 +30,15 @@ func (f *Filter) MarshalBinary() ([]byte, error) {
 	}
 	return append(append(data, typeStop), f.bytes()...), nil
 }
+
+// UnmarshalBinary is [Parse] into f, which an error leaves as it was.
+func (f *Filter) UnmarshalBinary(data []byte) error { return codec.UnmarshalBinary(f, data, Parse) }
+
+// MarshalText returns the binary form in standard base64, or no text for the zero Filter.
+func (f Filter) MarshalText() ([]byte, error) { return codec.MarshalText(&f) }
+
+// UnmarshalText reads what [Filter.MarshalText] writes. An error leaves f as it was.
+func (f *Filter) UnmarshalText(text []byte) error { return codec.UnmarshalText(f, text, Parse) }
 
 // Parse returns a copy of the filter whose header and bitset are all of data.
 func Parse(data []byte) (*Filter, error) {

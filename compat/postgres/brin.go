@@ -8,6 +8,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/memory"
 )
@@ -122,6 +123,15 @@ func (f *BRIN) MarshalBinary() ([]byte, error) {
 	length := le.AppendUint32(nil, 4*uint32(lengthBytes+headerBytes+len(f.bits)))
 	return slices.Concat(length, header, f.bits), nil
 }
+
+// UnmarshalBinary is [ParseBRIN] into f, which an error leaves as it was.
+func (f *BRIN) UnmarshalBinary(data []byte) error { return codec.UnmarshalBinary(f, data, ParseBRIN) }
+
+// MarshalText returns the binary form in standard base64, or no text for the zero BRIN.
+func (f BRIN) MarshalText() ([]byte, error) { return codec.MarshalText(&f) }
+
+// UnmarshalText reads what [BRIN.MarshalText] writes. An error leaves f as it was.
+func (f *BRIN) UnmarshalText(text []byte) error { return codec.UnmarshalText(f, text, ParseBRIN) }
 
 // Add adds key. Leave NULLs out.
 func (f *BRIN) Add(key []byte) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
 )
 
@@ -59,6 +60,21 @@ func ParseIndex(data []byte, length int, columnBits ...int) (*Index, error) {
 
 // MarshalBinary returns the signatures back to back.
 func (x *Index) MarshalBinary() ([]byte, error) { return slices.Clone(x.signatures), nil }
+
+const needsOptions codec.Refusal = "its bytes do not tell its length and columns; store those beside MarshalBinary's bytes, and use ParseIndex"
+
+// MarshalText fails, and so does JSON, for all but the zero Index: its bytes
+// cannot be read without its length and columns.
+func (x Index) MarshalText() ([]byte, error) { return needsOptions.Encode(&x) }
+
+// UnmarshalText takes only the empty text of the zero Index.
+func (x *Index) UnmarshalText(text []byte) error { return needsOptions.Decode(x, text) }
+
+// GobEncode fails as [Index.MarshalText] does.
+func (x Index) GobEncode() ([]byte, error) { return needsOptions.Encode(&x) }
+
+// GobDecode fails as [Index.UnmarshalText] does.
+func (x *Index) GobDecode(data []byte) error { return needsOptions.Decode(x, data) }
 
 // Add appends a row's signature.
 func (x *Index) Add(row ...[]byte) { x.signatures = append(x.signatures, x.sign(row)...) }
