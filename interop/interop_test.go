@@ -101,6 +101,12 @@ func TestGoleveldb(t *testing.T) {
 	})
 }
 
+func TestGoleveldbOnFiltersOfUnderTwoBytes(t *testing.T) {
+	for _, stored := range [][]byte{{}, {0}, {6}, {31}} {
+		agree(t, must(leveldb.Parse(stored)), nil, stored, func(key []byte) bool { return filter.NewBloomFilter(10).Contains(stored, key) })
+	}
+}
+
 func TestGoEthereum(t *testing.T) {
 	eachTrial(func(_ *rand.Rand, keys [][]byte) {
 		var theirs types.Bloom

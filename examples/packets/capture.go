@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -27,11 +28,21 @@ func newCaptureReader(capture []byte) (captureReader, error) {
 
 // decode returns the tuples of a capture's IP packets, and the number of other packets.
 func decode(capture []byte) (tuples []byte, others int, err error) {
+	// Unzipped first, since the pcapng reader would take a cut between two packets for the end.
+	if unzipped, err := gzip.NewReader(bytes.NewReader(capture)); err == nil {
+		if capture, err = io.ReadAll(unzipped); err != nil {
+			return nil, 0, fmt.Errorf("unzipping it: %w", err)
+		}
+	}
 	reader, err := newCaptureReader(capture)
 	if err != nil {
 		return nil, 0, fmt.Errorf("not a pcap or pcapng file: %w", err)
 	}
-	source := gopacket.NewPacketSource(reader, reader.LinkType(), gopacket.WithLazy(true))
+	first := reader.LinkType()
+	if first == layers.LinkTypeIPv4 || first == layers.LinkTypeIPv6 {
+		first = layers.LinkTypeRaw // These are bare IP too, and gopacket has no decoder for them.
+	}
+	source := gopacket.NewPacketSource(reader, first, gopacket.WithLazy(true))
 	for number := 1; ; number++ {
 		packet, err := source.NextPacket()
 		switch {
@@ -50,7 +61,8 @@ func decode(capture []byte) (tuples []byte, others int, err error) {
 	}
 }
 
-// tupleOf leaves the ports zero where there are none, as in ICMP or a fragment.
+// tupleOf reads the outermost headers, so a tunnel is one flow between its ends. It
+// leaves the ports zero where there are none, as in ICMP, GRE or a fragment.
 func tupleOf(packet gopacket.Packet) (tuple [tupleWidth]byte, ok bool) {
 	var source, destination net.IP
 	var protocol layers.IPProtocol
@@ -65,7 +77,7 @@ func tupleOf(packet gopacket.Packet) (tuple [tupleWidth]byte, ok bool) {
 	}
 	copy(tuple[sourceAt:], source)
 	copy(tuple[destinationAt:], destination)
-	if transport := packet.TransportLayer(); transport != nil {
+	if transport := outerTransport(packet); transport != nil {
 		copy(tuple[portsAt:protocolAt], transport.LayerContents()) // Its header begins with the two ports.
 		switch transport.(type) {                                  // IPv6 may have named an extension header instead.
 		case *layers.TCP:
@@ -76,4 +88,18 @@ func tupleOf(packet gopacket.Packet) (tuple [tupleWidth]byte, ok bool) {
 	}
 	tuple[protocolAt] = byte(protocol)
 	return tuple, true
+}
+
+// outerTransport returns nil if the first transport header belongs to a tunnelled packet.
+func outerTransport(packet gopacket.Packet) gopacket.TransportLayer {
+	outer, transport := packet.NetworkLayer(), packet.TransportLayer()
+	for _, layer := range packet.Layers() {
+		if layer == transport {
+			return transport
+		}
+		if _, isIP := layer.(gopacket.NetworkLayer); isIP && layer != outer {
+			break
+		}
+	}
+	return nil
 }

@@ -16,7 +16,7 @@ import (
 const madeUpFlows = 50_000
 
 func main() {
-	pcapPath := flag.String("pcap", "", "capture `file`, pcap or pcapng")
+	pcapPath := flag.String("pcap", "", "capture `file`, pcap or pcapng, gzipped or not")
 	blockPath := flag.String("block", "", "`file` of addresses to block, one on a line")
 	flows := flag.Int("flows", 100_000, "the most flows to expect")
 	input.ParseFlags()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"net/netip"
 	"slices"
 	"strings"
@@ -100,6 +101,67 @@ func TestPcapngOfEthernet(t *testing.T) {
 	tuples, others, err := decode(file.Bytes())
 	if want := tuplesOf(t, []flow{f}); err != nil || others != 1 || !bytes.Equal(tuples, want) {
 		t.Errorf("got %x, %d others and %v; want %x and 1 other", tuples, others, err, want)
+	}
+}
+
+// pcapngOf returns a capture of one packet.
+func pcapngOf(t *testing.T, link layers.LinkType, headers ...gopacket.SerializableLayer) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	writer, err := pcapgo.NewNgWriter(&file, link)
+	check(t, err)
+	buffer := gopacket.NewSerializeBuffer()
+	check(t, gopacket.SerializeLayers(buffer, gopacket.SerializeOptions{FixLengths: true}, headers...))
+	size := len(buffer.Bytes())
+	check(t, writer.WritePacket(gopacket.CaptureInfo{CaptureLength: size, Length: size}, buffer.Bytes()))
+	check(t, writer.Flush())
+	return file.Bytes()
+}
+
+func wantFlow(t *testing.T, name string, capture []byte, f flow) {
+	t.Helper()
+	want := tuplesOf(t, []flow{{f.from, f.to, layers.IPProtocolUDP}})
+	want[protocolAt] = byte(f.protocol)
+	if got, _, err := decode(capture); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("%s: got %x and %v, want %x", name, got, err, want)
+	}
+}
+
+var (
+	flow4 = flow{netip.MustParseAddrPort("192.0.2.1:1024"), netip.MustParseAddrPort("192.0.2.2:80"), layers.IPProtocolTCP}
+	flow6 = flow{netip.MustParseAddrPort("[2001:db8::1]:1025"), netip.MustParseAddrPort("[2001:db8::2]:443"), layers.IPProtocolTCP}
+)
+
+func TestLinkTypesOfOneIPVersion(t *testing.T) {
+	wantFlow(t, "228", pcapngOf(t, layers.LinkTypeIPv4, flow4.headers()...), flow4)
+	wantFlow(t, "229", pcapngOf(t, layers.LinkTypeIPv6, flow6.headers()...), flow6)
+}
+
+func TestATunnelIsOneFlowBetweenItsEnds(t *testing.T) {
+	from, to := netip.MustParseAddr("198.51.100.1"), netip.MustParseAddr("198.51.100.2")
+	for protocol, inner := range map[layers.IPProtocol][]gopacket.SerializableLayer{
+		layers.IPProtocolIPv4: flow4.headers(),
+		layers.IPProtocolIPv6: flow6.headers(),
+		layers.IPProtocolGRE:  append([]gopacket.SerializableLayer{&layers.GRE{Protocol: layers.EthernetTypeIPv4}}, flow4.headers()...),
+	} {
+		outer := flow{netip.AddrPortFrom(from, 0), netip.AddrPortFrom(to, 0), protocol}
+		wantFlow(t, protocol.String(), pcapngOf(t, layers.LinkTypeRaw, append(outer.headers()[:1], inner...)...), outer)
+	}
+}
+
+func TestGzippedCaptures(t *testing.T) {
+	pcap, err := makeCapture([]flow{flow4})
+	check(t, err)
+	for name, capture := range map[string][]byte{"pcap": pcap, "pcapng": pcapngOf(t, layers.LinkTypeRaw, flow4.headers()...)} {
+		var file bytes.Buffer
+		writer := gzip.NewWriter(&file)
+		_, err := writer.Write(capture)
+		check(t, err)
+		check(t, writer.Close())
+		wantFlow(t, name, file.Bytes(), flow4)
+		if _, _, err := decode(file.Bytes()[:file.Len()-12]); err == nil {
+			t.Errorf("%s: a cut file is read", name)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -11,11 +12,13 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
+	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/compat/parquet"
 )
 
 // candidates returns, for each row group, whether it may have each value in the
-// column. A group without a filter may have any.
+// column. A group may have any if it has no filter, or one of an unknown kind,
+// such as a compressed one.
 func candidates(file io.ReaderAt, meta *metadata.FileMetaData, column string, values []string) ([][]bool, error) {
 	index := meta.Schema.ColumnIndexByName(column)
 	if index < 0 {
@@ -34,6 +37,9 @@ func candidates(file io.ReaderAt, meta *metadata.FileMetaData, column string, va
 		groups[g] = slices.Repeat([]bool{true}, len(values))
 		if offset := chunk.BloomFilterOffset(); offset > 0 {
 			filter, err := parquet.Read(io.NewSectionReader(file, offset, math.MaxInt64))
+			if errors.Is(err, bloom.ErrVersion) {
+				continue
+			}
 			if err != nil {
 				return nil, fmt.Errorf("row group %d: %w", g, err)
 			}

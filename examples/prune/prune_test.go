@@ -51,6 +51,21 @@ func TestNoGroupThatHasAValueIsPruned(t *testing.T) {
 	}
 }
 
+func TestAGroupWithACompressedFilterIsRead(t *testing.T) {
+	data := must(makeFile(3, 100))
+	offset := must(must(file.NewParquetReader(bytes.NewReader(data))).MetaData().RowGroup(1).ColumnChunk(0)).BloomFilterOffset()
+	const unions = "\x1c\x1c\x00\x00\x1c\x1c\x00\x00\x1c" // The member of the third, the compression, is next.
+	header := data[offset:]
+	header[bytes.Index(header, []byte(unions))+len(unions)] = 0x2c // parquet-go's gzip
+	if got := fmt.Sprint(candidatesIn(data, "id", []string{"0", "-1"})); got != "[[true false] [true true] [false false]] <nil>" {
+		t.Errorf("got %s", got)
+	}
+	header[0] = 0
+	if _, err := candidatesIn(data, "id", []string{"0"}); err == nil || !strings.Contains(err.Error(), "row group 1") {
+		t.Errorf("a damaged filter gives %v", err)
+	}
+}
+
 func duckdb(t *testing.T, sql string) string {
 	c := exec.CommandContext(t.Context(), "duckdb", "-bail", "-csv", "-noheader")
 	c.Stdin = strings.NewReader(sql)
