@@ -43,7 +43,7 @@ func TestMemoryLimit(t *testing.T) {
 
 func TestFilterOfUnderTwoBytes(t *testing.T) {
 	for _, data := range [][]byte{{}, {0}, {6}, {31}} {
-		t.Run(fmt.Sprint(data), func(t *testing.T) {
+		t.Run(fmt.Sprintf("%x", data), func(t *testing.T) {
 			f := compattest.Must(Parse(data))
 			if stored := compattest.Must(f.MarshalBinary()); f.MayContain(nil) || !bytes.Equal(stored, data) {
 				t.Errorf("it passes a key, or is stored as %v", stored)

@@ -1,0 +1,79 @@
+// Package everyfilter has only tests: those that every exported filter type of the
+// module must pass. They find the types in the source, so a new one cannot be left out.
+package everyfilter
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/classic"
+	"github.com/bloom/bloom/compat/bip37"
+	"github.com/bloom/bloom/compat/cassandra"
+	"github.com/bloom/bloom/compat/ethereum"
+	"github.com/bloom/bloom/compat/hbase"
+	"github.com/bloom/bloom/compat/leveldb"
+	"github.com/bloom/bloom/compat/parquet"
+	"github.com/bloom/bloom/compat/postgres"
+)
+
+// samples has a line for each filter type: a pointer to one that holds the keys.
+func samples(t *testing.T) []sample {
+	t.Helper()
+	return []sample{
+		{roundTrips, filled(bloom.New(100, 0.01, bloom.WithSeed(7)))},
+		{refuses, filled(classic.NewForRate(bloom.Hash, 100, 0.01))},
+
+		{roundTrips, filled(bip37.New(100, 0.01, 7, bip37.UpdateAll))},
+		{refuses, filled(cassandra.New(100, 0.01, "ka"))},
+		{roundTrips, filled(new(ethereum.Bloom), nil)},
+		{refuses, pointerTo(must(ethereum.NewQuery(keys)))},
+		{refuses, filled(hbase.New(128, 0.01))},
+		{roundTrips, filled(leveldb.New(100, 10))},
+		{roundTrips, filled(parquet.New(100, 0.01))},
+		{roundTrips, filled(postgres.NewBRIN(100, 0.01))},
+		{refuses, filled(postgres.NewIndex(80, 2))},
+	}
+}
+
+type sample struct {
+	outcome outcome
+	filter  any
+}
+
+// An outcome is what JSON and gob are to do with a filter.
+type outcome int
+
+const (
+	roundTrips outcome = iota
+	refuses
+)
+
+func (s sample) filterType() reflect.Type { return reflect.TypeOf(s.filter).Elem() }
+
+// The keys have the length of an Ethereum address.
+var keys = func() (keys [][]byte) {
+	for i := range 100 {
+		keys = append(keys, fmt.Appendf(nil, "key %16d", i))
+	}
+	return keys
+}()
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func pointerTo[T any](value T) *T { return &value }
+
+// filled adds the keys to what a constructor returned.
+func filled[F any](f *F, err error) *F {
+	add := reflect.ValueOf(must(f, err)).MethodByName("Add")
+	for _, key := range keys {
+		add.Call([]reflect.Value{reflect.ValueOf(key)})
+	}
+	return f
+}
