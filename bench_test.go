@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 )
 
@@ -131,12 +133,12 @@ func BenchmarkInts(b *testing.B) {
 	f, batches, out := benchFilter(b, benchSmall), benchKeys("ints"), make([]bool, benchBatch)
 	benchKernels(b, "batch", batches, func(keys Keys) { f.MayContainBatch(keys, out) })
 	benchKernels(b, "single", batches, func(keys Keys) {
-		for i, key := range elements[uint64](&keys) {
+		for i, key := range keys.batch().Words(batch.Piece{Len: keys.Len()}, nil) {
 			out[i] = f.MayContainUint64(key)
 		}
 	})
 	benchKernels(b, "singleAdd", batches, func(keys Keys) {
-		for _, key := range elements[uint64](&keys) {
+		for _, key := range keys.batch().Words(batch.Piece{Len: keys.Len()}, nil) {
 			f.AddUint64(key)
 		}
 	})
@@ -164,7 +166,7 @@ func BenchmarkSweep(b *testing.B) {
 // while another goroutine runs batches of 16M keys. The control, a plain Go loop,
 // shows how much of that is the machine's.
 func BenchmarkStopTheWorld(b *testing.B) {
-	keys := sequence(0, 16<<20)
+	keys := filtertest.Sequence(0, 16<<20)
 	f, out := benchFilter(b, 256<<20), make([]bool, len(keys))
 	b.Run("control", func(b *testing.B) { benchPauses(b, func() { out[0] = slices.IsSorted(keys) }) })
 	kerneltest.Each(b, func(b *testing.B) {

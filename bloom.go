@@ -1,8 +1,10 @@
 package bloom
 
 import (
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/cpu"
 	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/settings"
 )
 
 // A Filter is a Bloom filter in memory. It takes any number of readers or one
@@ -29,11 +31,8 @@ func (p Plan) New(opts ...Option) (*Filter, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	var o options
-	for _, opt := range opts {
-		opt(&o)
-	}
-	t, err := newTable(p, o)
+	o := settings.Apply(opts)
+	t, err := newTable(p, o.Seed(), o.Pages())
 	if err != nil {
 		return nil, err
 	}
@@ -41,16 +40,16 @@ func (p Plan) New(opts ...Option) (*Filter, error) {
 	return &Filter{t}, nil
 }
 
-// Kernel returns the kernel that this process runs: "avx512", "avx2" or
+// Kernel returns the tier of kernels that this process runs: "avx512", "avx2" or
 // "generic". GODEBUG=cpu.avx512f=off, GODEBUG=cpu.avx2=off and the build tag
-// purego each rule out the kernels that they name.
+// purego each rule out the tiers that they name.
 func Kernel() string { return cpu.Active.String() }
 
 // Add adds key.
 func (f *Filter) Add(key []byte) { f.AddHash(Hash(key, f.seed)) }
 
 // AddString adds the bytes of key.
-func (f *Filter) AddString(key string) { f.AddHash(hashString(key, f.seed)) }
+func (f *Filter) AddString(key string) { f.AddHash(batch.HashString(key, f.seed)) }
 
 // AddUint64 adds an integer key. Convert a signed one with uint64(key).
 func (f *Filter) AddUint64(key uint64) { addInt(&f.table, key) }
@@ -62,7 +61,9 @@ func (f *Filter) AddHash(hash uint64) { addHash(&f.table, hash) }
 func (f *Filter) TestAndAdd(key []byte) bool { return f.TestAndAddHash(Hash(key, f.seed)) }
 
 // TestAndAddString is [Filter.TestAndAdd] for the bytes of key.
-func (f *Filter) TestAndAddString(key string) bool { return f.TestAndAddHash(hashString(key, f.seed)) }
+func (f *Filter) TestAndAddString(key string) bool {
+	return f.TestAndAddHash(batch.HashString(key, f.seed))
+}
 
 // TestAndAddUint64 is [Filter.TestAndAdd] for an integer key.
 func (f *Filter) TestAndAddUint64(key uint64) bool { return addInt(&f.table, key) }
@@ -74,9 +75,8 @@ func (f *Filter) TestAndAddHash(hash uint64) bool { return addHash(&f.table, has
 // AddBatch adds every key.
 func (f *Filter) AddBatch(keys Keys) {
 	f.beginWrite()
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		f.runPiece(opAdd, &keys, start, nil)
-	}
+	answers := batch.ToNothing(keys.Len())
+	f.apply(opAdd, keys.batch(), &answers)
 }
 
 // TestAndAddBatch adds every key, sets out[i] to whether key i may have been
@@ -85,5 +85,6 @@ func (f *Filter) AddBatch(keys Keys) {
 // is shorter than keys.
 func (f *Filter) TestAndAddBatch(keys Keys, out []bool) (hits int) {
 	f.beginWrite()
-	return f.runToBools(opTestAndAdd, &keys, out)
+	answers := batch.ToBools(out, keys.Len())
+	return f.apply(opTestAndAdd, keys.batch(), &answers)
 }

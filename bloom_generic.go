@@ -3,11 +3,13 @@ package bloom
 import (
 	"encoding/binary"
 	"math/bits"
+	"runtime"
 
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/layout"
 )
 
-// The pure-Go kernels. Each runs one round on at most a piece of hashes. Those
+// The pure-Go kernels. Each takes through one round at most a piece of hashes. Those
 // that take found need it clear, set a bit for each hit and return the count.
 
 // locate returns the block of a round and its pattern, whose byte i names the
@@ -51,68 +53,66 @@ func setBit(b *block, i int, position uint64) uint64 {
 	return old ^ (old | 1<<(position&63))
 }
 
-// fetched is a run of keys whose blocks are on their way into cache. Go cannot
+// fetched is a span of keys whose blocks are on their way into cache. Go cannot
 // prefetch, but a loop that does little more than load one word of each block
 // keeps many cache misses in flight at once.
 type fetched struct {
-	indexes    [fetchKeys]uint32
-	patterns   [fetchKeys]uint64
-	firstWords [fetchKeys]uint64
+	indexes    [layout.SpanKeys]uint32
+	patterns   [layout.SpanKeys]uint64
+	firstWords [layout.SpanKeys]uint64
 }
 
-const fetchKeys = 64
-
-// fetch fills r from the first hashes, and returns how many it took.
-func (r *fetched) fetch(blocks []block, hashes []uint64) int {
-	hashes = hashes[:min(len(hashes), fetchKeys)]
+// fetch fills s from the first hashes, and returns how many it took.
+func (s *fetched) fetch(blocks []block, hashes []uint64) int {
+	hashes = hashes[:min(len(hashes), layout.SpanKeys)]
 	for i, hash := range hashes {
 		index, pattern := locate(hash, len(blocks))
-		r.indexes[i], r.patterns[i] = uint32(index), pattern
+		s.indexes[i], s.patterns[i] = uint32(index), pattern
 	}
-	for i, index := range r.indexes[:len(hashes)] {
-		r.firstWords[i] = word(&blocks[index], 0)
+	for i, index := range s.indexes[:len(hashes)] {
+		s.firstWords[i] = word(&blocks[index], 0)
 	}
 	return len(hashes)
 }
 
-func queryGeneric(blocks []block, hashes []uint64, found *bitset) (hits int) {
+func queryGeneric(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
 	if len(hashes) < layout.GroupKeys {
 		for i, hash := range hashes {
 			index, pattern := locate(hash, len(blocks))
-			found.put(i, queryOne(&blocks[index], pattern))
+			found.Put(i, queryOne(&blocks[index], pattern))
 		}
 		return bits.OnesCount8(found[0])
 	}
-	var run fetched
-	for base := 0; base < len(hashes); base += fetchKeys {
-		hits += found.putWord(base, run.query(blocks, run.fetch(blocks, hashes[base:])))
+	var span fetched
+	for base := 0; base < len(hashes); base += layout.SpanKeys {
+		hits += found.PutWord(base, span.query(blocks, span.fetch(blocks, hashes[base:])))
 	}
 	return hits
 }
 
 // query returns a bit for each of the first n keys that hits.
-func (r *fetched) query(blocks []block, n int) (answers uint64) {
-	for i, index := range r.indexes[:n] {
-		b, p := &blocks[index], r.patterns[i]
-		all := r.firstWords[i] >> (p & 63) & (word(b, 1) >> (p >> 8 & 63)) &
+func (s *fetched) query(blocks []block, n int) (answers uint64) {
+	for i, index := range s.indexes[:n] {
+		b, p := &blocks[index], s.patterns[i]
+		all := s.firstWords[i] >> (p & 63) & (word(b, 1) >> (p >> 8 & 63)) &
 			(word(b, 2) >> (p >> 16 & 63)) & (word(b, 3) >> (p >> 24 & 63)) &
 			(word(b, 4) >> (p >> 32 & 63)) & (word(b, 5) >> (p >> 40 & 63)) &
 			(word(b, 6) >> (p >> 48 & 63)) & (word(b, 7) >> (p >> 56 & 63))
 		answers = answers>>1 | all<<63
 	}
-	return answers >> (fetchKeys - n)
+	return answers >> (layout.SpanKeys - n)
 }
 
 func addGeneric(blocks []block, hashes []uint64) {
-	var run fetched
-	for base := 0; base < len(hashes); base += fetchKeys {
-		run.add(blocks, run.fetch(blocks, hashes[base:]))
+	var span fetched
+	for base := 0; base < len(hashes); base += layout.SpanKeys {
+		span.add(blocks, span.fetch(blocks, hashes[base:]))
 	}
 }
 
-func (r *fetched) add(blocks []block, n int) {
-	for i, index := range r.indexes[:n] {
-		b, p := &blocks[index], r.patterns[i]
+func (s *fetched) add(blocks []block, n int) {
+	for i, index := range s.indexes[:n] {
+		b, p := &blocks[index], s.patterns[i]
 		set := func(w int) {
 			putWord(b, w, word(b, w)|1<<(p&63))
 			p >>= 8
@@ -128,21 +128,21 @@ func (r *fetched) add(blocks []block, n int) {
 	}
 }
 
-func testAndAddGeneric(blocks []block, hashes []uint64, found *bitset) (hits int) {
-	var run fetched
-	for base := 0; base < len(hashes); base += fetchKeys {
+func testAndAddGeneric(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
+	var span fetched
+	for base := 0; base < len(hashes); base += layout.SpanKeys {
 		var answers uint64
-		for i, index := range run.indexes[:run.fetch(blocks, hashes[base:])] {
-			answers |= uint64(bit(addOne(&blocks[index], run.patterns[i]))) << i
+		for i, index := range span.indexes[:span.fetch(blocks, hashes[base:])] {
+			answers |= uint64(batch.Bit(addOne(&blocks[index], span.patterns[i]))) << i
 		}
-		hits += found.putWord(base, answers)
+		hits += found.PutWord(base, answers)
 	}
 	return hits
 }
 
 func uniteGeneric(dst, src []block) { foldInto(dst, src, 1) }
 
-// countBitsGeneric returns the set bits of at most runBlocks blocks, and the sum
+// countBitsGeneric returns the set bits of at most stretchBlocks blocks, and the sum
 // over them of the number of patterns that each passes.
 func countBitsGeneric(blocks []block) (setBits, patterns uint64) {
 	for i := range blocks {
@@ -152,4 +152,46 @@ func countBitsGeneric(blocks []block) (setBits, patterns uint64) {
 		patterns += n0 * n1 * (n2 * n3) * (n4 * n5 * (n6 * n7))
 	}
 	return setBits, patterns
+}
+
+// The pure-Go kernels that take one key through all its rounds. Those that add
+// report whether it may have been there already.
+
+func queryIntGeneric(t *table, key uint64) bool {
+	return queryHashGeneric(t, batch.HashFlipped(key, t.intFlip))
+}
+
+func addIntGeneric(t *table, key uint64) bool {
+	return addHashGeneric(t, batch.HashFlipped(key, t.intFlip))
+}
+
+func queryHashGeneric(t *table, hash uint64) bool {
+	if !t.beginRead() {
+		return false
+	}
+	for round := 1; ; round++ {
+		index, pattern := locate(hash, len(t.blocks))
+		var present bool
+		if t.shared {
+			present = queryOneAtomic(&t.blocks[index], pattern)
+		} else {
+			present = queryOne(&t.blocks[index], pattern)
+		}
+		if round == t.rounds || !present {
+			runtime.KeepAlive(t) // A Mapped is unmapped when it is collected.
+			return present
+		}
+		hash = advance(hash)
+	}
+}
+
+func addHashGeneric(t *table, hash uint64) bool {
+	t.beginWrite()
+	present := true
+	for range t.rounds {
+		index, pattern := locate(hash, len(t.blocks))
+		present = addOne(&t.blocks[index], pattern) && present
+		hash = advance(hash)
+	}
+	return present
 }

@@ -11,14 +11,21 @@
 //   - A round picks one block for a key, and one bit in each of its words. Rates
 //     down to about 0.05% take one round, and lower ones a few.
 //   - The rate is the share of absent keys that are reported present.
-//   - A kernel is the code for one instruction set. All set the same bits.
+//   - A form is a way to hold a batch of keys: [Ints], [Strings] and the rest.
+//   - A kernel is one inner routine, in assembly or pure Go. A tier is the kernels
+//     for one instruction set. All tiers set the same bits.
+//   - A piece is up to 1024 keys of a batch, the most that a kernel takes in one
+//     call. A span is up to 64 of them, one for each bit of a word, and a group is
+//     the 8 that a vector kernel takes in one step.
+//   - A stretch is up to 256 KiB of blocks, a step of a pass over the whole filter.
 //
 // # Use
 //
 // [New] makes a [Filter] for a capacity and a rate. The single-key methods are
 // convenient; the batch methods, which take [Keys], are several times as fast.
 // [SyncFilter] takes writers and readers at once. [View] and [Mapped] query a
-// stored filter in place. No call that adds or queries allocates.
+// stored filter in place. No call that adds or queries allocates, unless Select
+// outgrows its dst.
 //
 // Bad configuration and bad stored data give errors for [errors.Is]. A caller's
 // bug, such as an output that is too short, panics with a message that names it.
@@ -37,6 +44,7 @@
 package bloom
 
 //go:generate go run -C asm . -kernels bloom -out ../bloom_amd64.s
+//go:generate go run -C asm . -kernels batch -out ../internal/batch/hash_amd64.s
 //go:generate go run -C asm . -kernels bitmap -out ../internal/bitmap/bitmap_amd64.s
 //go:generate go run -C asm . -kernels parquet -out ../compat/parquet/parquet_amd64.s
 //go:generate go run ./gen -out testdata/vectors.jsonl

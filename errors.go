@@ -14,7 +14,8 @@ var (
 
 	// ErrNotFilter is stored data that does not begin as a filter does.
 	ErrNotFilter = errs.ErrNotFilter
-	// ErrVersion is an intact filter of a version or kind that this release does not know.
+	// ErrVersion is an intact filter of a version or kind that this release does
+	// not know, or of another kind than the one that the call opens.
 	ErrVersion = errs.ErrVersion
 	// ErrDamaged is a stored filter that was changed, cut short or added to.
 	ErrDamaged = errs.ErrDamaged

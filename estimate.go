@@ -3,9 +3,11 @@ package bloom
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/sizing"
 )
 
 // EstimatedRate returns the share of absent keys that the filter reports as
@@ -44,14 +46,15 @@ func (t *table) census() (c census) {
 		}
 		return c
 	}
-	for run := range slices.Chunk(t.blocks, runBlocks) {
-		c.count(run)
+	for stretch := range slices.Chunk(t.blocks, stretchBlocks) {
+		c.count(stretch)
 	}
+	runtime.KeepAlive(t) // A Mapped is unmapped when it is collected.
 	return c
 }
 
-func (c *census) count(run []block) {
-	setBits, patterns := countBits(run)
+func (c *census) count(stretch []block) {
+	setBits, patterns := countBits(stretch)
 	var carry uint64
 	c.patternsLow, carry = bits.Add64(c.patternsLow, patterns, 0)
 	c.patternsHigh += carry
@@ -61,7 +64,7 @@ func (c *census) count(run []block) {
 func (c census) rate(blocks, rounds int) float64 {
 	keys, _ := c.keys(blocks, rounds)
 	pass := (float64(c.patternsHigh)*(1<<64) + float64(c.patternsLow)) / (1 << 48) / float64(blocks)
-	return min(1, math.Pow(pass, float64(rounds))+layout.CollisionRate(keys))
+	return min(1, math.Pow(pass, float64(rounds))+sizing.CollisionRate(keys))
 }
 
 // keys inverts the share of clear bits: each round of each key spares a given

@@ -10,13 +10,12 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 	"testing/iotest"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 )
 
@@ -25,18 +24,18 @@ const goldenPath = "testdata/v1.bloom"
 
 func goldenFilter() *Filter {
 	f := must(Plan{Capacity: 100, Rate: 1e-4, Bytes: 320, Rounds: 2}.New(WithSeed(0x0123456789abcdef)))
-	f.AddBatch(Ints(sequence(0, 100)))
+	f.AddBatch(Ints(filtertest.Sequence(0, 100)))
 	return f
 }
 
 func TestGoldenFile(t *testing.T) {
 	golden := must(os.ReadFile(goldenPath))
 	fields := "89424c4f4f4d0d0a" + "0100" + "0100" + "02000000" + "0500000000000000" + "efcdab8967452301" + "6400000000000000" + "2d431cebe2361a3f"
-	if hex.EncodeToString(golden[:48]) != fields || !bytes.Equal(golden, resealed(golden)) {
+	if hex.EncodeToString(golden[:48]) != fields || !bytes.Equal(golden, filtertest.Resealed(golden)) {
 		t.Errorf("the header %x is not as docs/format.md says", golden[:64])
 	}
 	kerneltest.Each(t, func(t *testing.T) {
-		if err := sameElements(must(goldenFilter().MarshalBinary()), golden); err != nil {
+		if err := filtertest.SameElements(must(goldenFilter().MarshalBinary()), golden); err != nil {
 			t.Error(err)
 		}
 		if f := must(Load(goldenPath)); !f.Equal(goldenFilter()) || f.Plan() != goldenFilter().Plan() {
@@ -45,71 +44,28 @@ func TestGoldenFile(t *testing.T) {
 	})
 }
 
-// resealed returns stored with both checksums made right.
-func resealed(stored []byte) []byte {
-	stored = slices.Clone(stored)
-	binary.LittleEndian.PutUint64(stored[48:], xxh3.Hash(stored[64:]))
-	binary.LittleEndian.PutUint64(stored[56:], xxh3.Hash(stored[:56]))
-	return stored
+var filterReaders = filtertest.Readers[*Filter]{
+	Load: Load,
+	Open: func(path string) error { return filtertest.ErrorOf(Open(path)) },
+	View: func(data []byte) error {
+		view, err := NewView(data)
+		if err != nil {
+			return err
+		}
+		return view.Verify()
+	},
 }
 
-// stream hides every method but Read.
-func stream(data []byte) io.Reader { return struct{ io.Reader }{bytes.NewReader(data)} }
-
-// refusals returns what each reader of memory says of data, which is no filter.
-func refusals(t *testing.T, data []byte) []error {
-	f := goldenFilter()
-	view, viewErr := NewView(data)
-	if viewErr == nil {
-		viewErr = view.Verify()
-	}
-	errs := []error{f.UnmarshalBinary(data), errorOf(f.ReadFrom(stream(data))), errorOf(f.ReadFrom(bytes.NewReader(data))), viewErr}
-	if !f.Equal(goldenFilter()) {
-		t.Fatal("a failed decode changed its receiver")
-	}
-	return errs
-}
-
-func fileRefusals(t *testing.T, data []byte) []error {
-	path := filepath.Join(t.TempDir(), "filter")
-	if err := os.WriteFile(path, data, 0o666); err != nil {
-		t.Fatal(err)
-	}
-	errs := []error{errorOf(Load(path)), errorOf(Open(path))}
-	for _, err := range errs {
-		wantWords(t, err, []string{path})
-	}
-	return errs
-}
-
-func TestEveryFlipAndTruncationIsRefused(t *testing.T) {
-	stored := must(goldenFilter().MarshalBinary())
-	for i := range 8*len(stored) + len(stored) - 1 {
-		data := slices.Clone(stored)
-		if i < 8*len(stored) {
-			data[i/8] ^= 1 << (i % 8)
-		} else {
-			data = data[:1+i-8*len(stored)]
-		}
-		errs := refusals(t, data)
-		if i%31 == 0 {
-			errs = append(errs, fileRefusals(t, data)...)
-		}
-		for _, err := range errs {
-			wantError(t, err, ErrDamaged)
-		}
-	}
-	longer := slices.Concat(stored, []byte{0})
-	for _, err := range append(fileRefusals(t, longer), new(Filter).UnmarshalBinary(longer), errorOf(NewView(longer))) {
-		wantError(t, err, ErrDamaged, "more data follows")
-	}
+func TestStoring(t *testing.T) {
+	golden := must(os.ReadFile(goldenPath))
+	filtertest.Storing(t, goldenFilter(), golden, filterReaders)
+	filtertest.Storing(t, must(LoadSync(goldenPath)), golden, filtertest.Readers[*SyncFilter]{Load: LoadSync})
 }
 
 func TestWhatIsNotThisFormat(t *testing.T) {
+	const atVersion, atKind, atRounds, atBlocks, atCapacity, atRate = 8, 10, 12, 16, 32, 40
 	with := func(at int, value ...byte) []byte {
-		stored := must(goldenFilter().MarshalBinary())
-		copy(stored[at:], value)
-		return resealed(stored)
+		return filtertest.Edited(must(goldenFilter().MarshalBinary()), at, value...)
 	}
 	for _, c := range []struct {
 		data  []byte
@@ -128,24 +84,19 @@ func TestWhatIsNotThisFormat(t *testing.T) {
 		{with(atCapacity+7, 0x80), ErrDamaged, "capacity -"},
 		{with(atRate+6, 0xff, 0x7f), ErrDamaged, "NaN"},
 	} {
-		for _, err := range append(refusals(t, c.data), fileRefusals(t, c.data)...) {
-			wantError(t, err, c.kind, c.cause)
-		}
+		filtertest.Refused(t, c.data, filterReaders, c.kind, c.cause)
 	}
-	text := must(goldenFilter().MarshalText())
-	wantError(t, new(Filter).UnmarshalText([]byte("apple pie")), ErrNotFilter)
-	wantError(t, new(Filter).UnmarshalText(text[:len(text)-1]), ErrDamaged)
 }
 
 func TestReadFromTakesOneFilter(t *testing.T) {
-	filters := []*Filter{goldenFilter(), filled(effort(1_000_000, 100), 0.001), filled(0, 0.5)}
+	filters := []*Filter{goldenFilter(), filled(effort.Pick(100, 1_000_000, 1_000_000), 0.001), filled(0, 0.5)}
 	var all bytes.Buffer
 	for _, f := range filters {
 		if n, err := f.WriteTo(&all); err != nil || n != 64+f.SizeBytes() {
 			t.Fatalf("wrote %d bytes: %v", n, err)
 		}
 	}
-	for _, r := range []io.Reader{bytes.NewReader(all.Bytes()), iotest.HalfReader(stream(all.Bytes()))} {
+	for _, r := range []io.Reader{bytes.NewReader(all.Bytes()), iotest.HalfReader(filtertest.Stream(all.Bytes()))} {
 		var got Filter
 		for _, f := range filters {
 			if n, err := got.ReadFrom(r); err != nil || n != 64+f.SizeBytes() || !got.Equal(f) || got.Plan() != f.Plan() {
@@ -156,10 +107,10 @@ func TestReadFromTakesOneFilter(t *testing.T) {
 			t.Errorf("at the end, got %v", err)
 		}
 	}
-	wantError(t, errorOf(new(Filter).ReadFrom(iotest.ErrReader(io.ErrUnexpectedEOF))), ErrDamaged, "cut short")
+	filtertest.WantError(t, filtertest.ErrorOf(new(Filter).ReadFrom(iotest.ErrReader(io.ErrUnexpectedEOF))), ErrDamaged, "cut short")
 	broken := errors.New("broken")
 	for _, good := range []int{0, 10, 100} {
-		wantError(t, errorOf(new(Filter).ReadFrom(io.MultiReader(stream(all.Bytes()[:good]), iotest.ErrReader(broken)))), broken)
+		filtertest.WantError(t, filtertest.ErrorOf(new(Filter).ReadFrom(io.MultiReader(filtertest.Stream(all.Bytes()[:good]), iotest.ErrReader(broken)))), broken)
 	}
 }
 
@@ -186,19 +137,19 @@ func TestGobAndJSON(t *testing.T) {
 }
 
 func TestHeaderAloneAllocatesLittle(t *testing.T) {
-	h := header{plan: Plan{Rate: 0.01, Bytes: 16 << 30, Rounds: 1}}
-	data := append(h.encode(), make([]byte, 100_000)...)
-	for _, r := range []io.Reader{stream(data), bytes.NewReader(data)} {
+	plan := Plan{Rate: 0.01, Bytes: 16 << 30, Rounds: 1}
+	data := append(headerOf(plan, 0).Encode(), make([]byte, 100_000)...)
+	for _, r := range []io.Reader{filtertest.Stream(data), bytes.NewReader(data)} {
 		var err error
-		if size := allocated(func() { _, err = new(Filter).ReadFrom(r) }); size >= 2<<20 {
+		if size := filtertest.Allocated(func() { _, err = new(Filter).ReadFrom(r) }); size >= 2<<20 {
 			t.Errorf("%T: allocated %d bytes", r, size)
 		}
-		wantError(t, err, ErrDamaged, "ends after 100064")
+		filtertest.WantError(t, err, ErrDamaged, "ends after 100064")
 	}
 	// Where the length is known, not even most of a filter is reason to allocate.
-	h.plan.Bytes = 8 << 20
-	data = append(h.encode(), make([]byte, 7<<20)...)
-	if size := allocated(func() { wantError(t, new(Filter).UnmarshalBinary(data), ErrDamaged, "ends after") }); size >= 1<<20 {
+	plan.Bytes = 8 << 20
+	data = append(headerOf(plan, 0).Encode(), make([]byte, 7<<20)...)
+	if size := filtertest.Allocated(func() { filtertest.WantError(t, new(Filter).UnmarshalBinary(data), ErrDamaged, "ends after") }); size >= 1<<20 {
 		t.Errorf("allocated %d bytes", size)
 	}
 }
@@ -206,17 +157,17 @@ func TestHeaderAloneAllocatesLittle(t *testing.T) {
 func TestLoadingTakesLittleMoreThanTheFilter(t *testing.T) {
 	const size = 1 << 30
 	needMemory(t, 2*size)
-	stored := must(holding(sequence(0, 1000), size/64, 1).MarshalBinary())
-	for limit, r := range map[float64]io.Reader{1.3: stream(stored), 1.01: bytes.NewReader(stored)} {
+	stored := must(holding(filtertest.Sequence(0, 1000), size/64, 1).MarshalBinary())
+	for limit, r := range map[float64]io.Reader{1.3: filtertest.Stream(stored), 1.01: bytes.NewReader(stored)} {
 		var f Filter
-		if got := float64(allocated(func() { must(f.ReadFrom(r)) })) / size; got > limit || hitsOf(&f, sequence(0, 2000)) != 1000 {
+		if got := float64(filtertest.Allocated(func() { must(f.ReadFrom(r)) })) / size; got > limit || hitsOf(&f, filtertest.Sequence(0, 2000)) != 1000 {
 			t.Errorf("%T: allocated %.2f times the filter, or lost keys", r, got)
 		}
 	}
 }
 
 func TestViewAtAnyAlignment(t *testing.T) {
-	f, keys := filled(1000, 1e-4, WithSeed(3)), sequence(900, 200)
+	f, keys := filled(1000, 1e-4, WithSeed(3)), filtertest.Sequence(900, 200)
 	stored := must(f.MarshalBinary())
 	kerneltest.Each(t, func(t *testing.T) {
 		for shift := range 65 {
@@ -231,14 +182,14 @@ func TestViewAtAnyAlignment(t *testing.T) {
 
 func checkSameAnswers(t *testing.T, got readable, want *Filter, keys []uint64) {
 	t.Helper()
-	b, answers := sample{keys: Ints(keys)}, make([]bool, len(keys))
+	b, answers := filtertest.Sample{Keys: batch.Ints(keys)}, make([]bool, len(keys))
 	for i, key := range keys {
-		b.raw = append(b.raw, binary.LittleEndian.AppendUint64(nil, key))
-		b.hashes = append(b.hashes, Hash(b.raw[i], want.Seed()))
+		b.Raw = append(b.Raw, binary.LittleEndian.AppendUint64(nil, key))
+		b.Hashes = append(b.Hashes, Hash(b.Raw[i], want.Seed()))
 		answers[i] = want.MayContainUint64(key)
 	}
-	for _, c := range []call{callBools, callBitmap, callSelect, callQueryEach} {
-		if err := checkCall(got, c, b, answers, nil); err != nil {
+	for _, c := range filtertest.QueryCalls {
+		if err := filtertest.CheckCall(got, c, b, answers, nil); err != nil {
 			t.Fatalf("%T.%v: %v", got, c, err)
 		}
 	}
@@ -254,10 +205,10 @@ func checkSameAnswers(t *testing.T, got readable, want *Filter, keys []uint64) {
 func FuzzDecode(f *testing.F) {
 	f.Add(must(goldenFilter().MarshalBinary()), false)
 	f.Add(must(filled(0, 0.5).MarshalBinary()), true)
-	f.Add((&header{plan: Plan{Rate: 0.5, Bytes: 64 * math.MaxUint32, Rounds: 8}}).encode(), true)
+	f.Add(headerOf(Plan{Rate: 0.5, Bytes: 64 * math.MaxUint32, Rounds: 8}, 0).Encode(), true)
 	f.Fuzz(func(t *testing.T, data []byte, reseal bool) {
 		if reseal && len(data) >= 64 {
-			data = resealed(data)
+			data = filtertest.Resealed(data)
 		}
 		var whole, first Filter
 		err := whole.UnmarshalBinary(data)
@@ -265,12 +216,12 @@ func FuzzDecode(f *testing.F) {
 		if (err == nil) != (viewErr == nil && view.Verify() == nil) {
 			t.Fatalf("UnmarshalBinary says %v, and NewView %v", err, viewErr)
 		}
-		if n, err := first.ReadFrom(stream(data)); err == nil && !bytes.Equal(must(first.MarshalBinary()), data[:n]) {
+		if n, err := first.ReadFrom(filtertest.Stream(data)); err == nil && !bytes.Equal(must(first.MarshalBinary()), data[:n]) {
 			t.Fatal("ReadFrom took bytes that WriteTo would not write")
 		}
 		switch {
 		case err == nil:
-			checkSameAnswers(t, view, &first, sequence(0, 20))
+			checkSameAnswers(t, view, &first, filtertest.Sequence(0, 20))
 		case !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrNotFilter) && !errors.Is(err, ErrVersion):
 			t.Fatalf("an error of no kind: %v", err)
 		}

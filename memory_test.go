@@ -1,80 +1,78 @@
 package bloom
 
 import (
+	"io"
 	"testing"
 
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
-	"github.com/bloom/bloom/internal/race"
+	"github.com/bloom/bloom/internal/memory"
 	"github.com/bloom/bloom/internal/reference"
 )
 
-// Every buffer here is made on the stack, where it stays only if no call lets it escape.
 func TestNoCallAllocates(t *testing.T) {
-	if race.Enabled {
-		t.Skip("the race detector's instrumentation allocates")
-	}
 	for _, rounds := range []int{1, 3} {
 		f, s := shaped(100, rounds, 1), must(planOfShape(100, rounds).NewSync())
 		stored := must(f.MarshalBinary())
-		kerneltest.Each(t, func(t *testing.T) {
-			if allocs := testing.AllocsPerRun(3, func() { useEveryCall(f, s, stored) }); allocs != 0 {
-				t.Errorf("%d rounds: %v allocations", rounds, allocs)
-			}
-		})
+		filtertest.NoAllocations(t, func() { useEveryCall(f, s, stored) })
 	}
 }
 
 func useEveryCall(f *Filter, s *SyncFilter, stored []byte) {
-	const n = 1100
-	var (
-		data      [13 * n]byte
-		hashes    [n]uint64
-		bools     [n]bool
-		positions [n]uint32
-		offsets   [n]int32
-		arrays    [n][16]byte
-	)
-	key, long := data[:20], data[:2000]
-	strs, slices := [9]string{string(data[:8])}, [9][]byte{key, long}
+	var b filtertest.Buffers
 	v, _ := NewView(stored)
-	for _, keys := range [...]Keys{
-		Ints(offsets[:]), Ints(hashes[:40]), Ints(hashes[:3]), Hashes(hashes[:]), Strings(strs[:]), Slices(slices[:]), Arrays(arrays[:]),
-		Fixed(data[:], 13), Strided(data[:], 1, 40, 52), Offsets(data[:], offsets[:]),
-	} {
-		keys.Hash(hashes[:], 1)
-		keys.Combine(hashes[:])
+	for _, each := range b.Keys() {
+		keys := Keys(each).Slice(1, each.Len())
+		keys.Hash(b.Hashes[:], 1)
+		keys.Combine(b.Hashes[:])
 		f.AddBatch(keys)
 		s.AddBatch(keys)
-		f.TestAndAddBatch(keys, bools[:])
-		s.TestAndAddBatch(keys, bools[:])
-		f.MayContainBatch(keys, bools[:])
-		v.MayContainBatch(keys, bools[:])
-		f.MayContainBitmap(keys, data[:])
-		v.MayContainBitmap(keys, data[:])
-		f.Select(positions[:0], keys)
-		v.Select(positions[:0], keys)
+		f.TestAndAddBatch(keys, b.Bools[:])
+		s.TestAndAddBatch(keys, b.Bools[:])
+		f.MayContainBatch(keys, b.Bools[:])
+		v.MayContainBatch(keys, b.Bools[:])
+		f.MayContainBitmap(keys, b.Bytes[:])
+		v.MayContainBitmap(keys, b.Bytes[:])
+		f.Refine(f.Select(b.Positions[:0], keys), keys)
+		v.Refine(v.Select(b.Positions[:0], keys), keys)
 	}
+	key, long, text := b.Bytes[:20], b.Bytes[:2000], string(b.Bytes[:8])
 	f.Add(long)
-	f.AddString(strs[0])
+	f.AddString(text)
 	f.AddUint64(1)
 	s.Add(key)
-	s.AddString(strs[0])
+	s.AddString(text)
 	s.AddUint64(Hash(key, 0))
 	f.TestAndAdd(key)
 	s.TestAndAdd(long)
 	f.MayContain(key)
 	v.MayContain(long)
-	f.MayContainString(strs[0])
-	v.MayContainString(strs[0])
+	f.MayContainString(text)
+	v.MayContainString(text)
 	f.MayContainUint64(1)
 	v.MayContainUint64(1)
+}
+
+func TestNoRoomIsAnError(t *testing.T) {
+	f, s := filled(100_000, 0.01), must(NewSync(100_000, 0.01))
+	stored := must(f.MarshalBinary())
+	defer memory.SetLimit(1000)()
+	for _, err := range []error{
+		filtertest.ErrorOf(New(100_000, 0.01)), filtertest.ErrorOf(NewSync(100_000, 0.01)), new(Filter).UnmarshalBinary(stored),
+		filtertest.ErrorOf(f.MarshalBinary()), filtertest.ErrorOf(s.WriteTo(io.Discard)),
+	} {
+		filtertest.WantError(t, err, ErrTooLarge, "1000 bytes")
+	}
+	for _, copyOf := range []func() *Filter{f.Clone, s.Snapshot, func() *Filter { return f.Shrink(0.5) }} {
+		filtertest.WantPanic(t, func() { copyOf() }, "too large")
+	}
 }
 
 func TestFilterAbove4GiB(t *testing.T) {
 	const blocks, rounds, n = 5 << 24, 2, 100_000
 	needMemory(t, 64*blocks)
 	f := shaped(blocks, rounds, 0)
-	keys, hashes := sequence(0, n), make([]uint64, n)
+	keys, hashes := filtertest.Sequence(0, n), make([]uint64, n)
 	Ints(keys).Hash(hashes, 0)
 	want := map[uint64]bool{}
 	for _, hash := range hashes {
@@ -93,7 +91,7 @@ func TestFilterAbove4GiB(t *testing.T) {
 				t.Fatalf("bit %d is clear", position)
 			}
 		}
-		if set := f.census().setBits; set != int64(len(want)) || hitsOf(f, sequence(0, 2*n)) != n {
+		if set := f.census().setBits; set != int64(len(want)) || hitsOf(f, filtertest.Sequence(0, 2*n)) != n {
 			t.Errorf("%d bits are set, want %d, or a query is wrong", set, len(want))
 		}
 	})

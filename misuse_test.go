@@ -4,11 +4,12 @@ import (
 	"math"
 	"testing"
 
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 )
 
 func TestShortOutputs(t *testing.T) {
-	f, s, keys := shaped(4, 1, 0), must(NewSync(10, 0.01)), Ints(sequence(0, 17))
+	f, s, keys := shaped(4, 1, 0), must(NewSync(10, 0.01)), Ints(filtertest.Sequence(0, 17))
 	bools, hashes := make([]bool, 16, 100), make([]uint64, 16, 100) // Spare capacity is not the call's to use.
 	for _, call := range []func(){
 		func() { f.MayContainBatch(keys, bools) },
@@ -18,7 +19,7 @@ func TestShortOutputs(t *testing.T) {
 		func() { keys.Hash(hashes, 0) },
 		func() { keys.Combine(hashes) },
 	} {
-		wantPanic(t, call, "output too short", "17 keys")
+		filtertest.WantPanic(t, call, "output too short", "17 keys")
 	}
 	if f.EstimatedRate() != 0 || s.EstimatedRate() != 0 {
 		t.Error("a call that panicked added keys")
@@ -27,13 +28,13 @@ func TestShortOutputs(t *testing.T) {
 
 func TestBadWidthsAndStrides(t *testing.T) {
 	data := make([]byte, 20, 100)
-	wantPanic(t, func() { Fixed(data, 0) }, "width 0")
-	wantPanic(t, func() { Fixed(nil, -1) }, "width -1")
-	wantPanic(t, func() { Fixed(data, 3) }, "20 bytes", "width 3")
+	filtertest.WantPanic(t, func() { Fixed(data, 0) }, "width 0")
+	filtertest.WantPanic(t, func() { Fixed(nil, -1) }, "width -1")
+	filtertest.WantPanic(t, func() { Fixed(data, 3) }, "20 bytes", "width 3")
 	for _, c := range [][3]int{{-1, 4, 10}, {0, 0, 10}, {0, 4, 0}, {0, 4, -10}, {7, 4, 10}, {math.MaxInt, 4, 10}, {1, math.MaxInt, math.MaxInt}} {
-		wantPanic(t, func() { Strided(data, c[0], c[1], c[2]) }, "does not lie inside a record")
+		filtertest.WantPanic(t, func() { Strided(data, c[0], c[1], c[2]) }, "does not lie inside a record")
 	}
-	wantPanic(t, func() { Strided(data, 2, 4, 15) }, "last record", "5 bytes")
+	filtertest.WantPanic(t, func() { Strided(data, 2, 4, 15) }, "last record", "5 bytes")
 	for want, keys := range []Keys{Strided(nil, 0, 4, 8), Strided(data, 0, 4, math.MaxInt), Strided(data, 1, 4, 15)} {
 		if keys.Len() != want || shaped(1, 1, 0).MayContainBatch(keys, make([]bool, want)) != 0 {
 			t.Errorf("%d keys, want %d and no hit", keys.Len(), want)
@@ -59,7 +60,7 @@ func checkBadOffsets[T int32 | int64](t *testing.T, most T) {
 					offsets[i] = 1 + T(4*i)
 				}
 				if offsets[at] = bad; bad != 0 || at > 0 {
-					wantPanic(t, func() { f.AddBatch(Offsets(data, offsets)) }, "offsets[", cause)
+					filtertest.WantPanic(t, func() { f.AddBatch(Offsets(data, offsets)) }, "offsets[", cause)
 				}
 			}
 		}
@@ -67,7 +68,7 @@ func checkBadOffsets[T int32 | int64](t *testing.T, most T) {
 }
 
 func TestZeroValues(t *testing.T) {
-	keys := sequence(0, 100)
+	keys := filtertest.Sequence(0, 100)
 	for _, f := range []readable{new(Filter), new(SyncFilter), View{}, new(Mapped)} {
 		out := []byte{0xff}
 		estimate, saturated := f.EstimatedKeys()
@@ -78,13 +79,13 @@ func TestZeroValues(t *testing.T) {
 		}
 	}
 	for _, f := range []writable{new(Filter), new(SyncFilter)} {
-		wantPanic(t, func() { f.Add(nil) }, "zero filter")
-		wantPanic(t, func() { f.AddBatch(Ints(keys)) }, "zero filter")
-		wantPanic(t, func() { f.TestAndAddBatch(Keys{}, nil) }, "zero filter")
+		filtertest.WantPanic(t, func() { f.Add(nil) }, "zero filter")
+		filtertest.WantPanic(t, func() { f.AddBatch(Ints(keys)) }, "zero filter")
+		filtertest.WantPanic(t, func() { f.TestAndAddBatch(Keys{}, nil) }, "zero filter")
 	}
 	var zero Filter
 	if zero.Reset(); !zero.Clone().Equal(zero.Shrink(0.1)) {
 		t.Error("copies of the zero Filter differ")
 	}
-	wantError(t, errorOf(zero.MarshalBinary()), ErrConfig, "zero Filter")
+	filtertest.WantError(t, filtertest.ErrorOf(zero.MarshalBinary()), ErrConfig, "zero Filter")
 }

@@ -3,20 +3,22 @@ package bloom
 import (
 	"crypto/rand"
 	"encoding/binary"
+
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/settings"
 )
 
 // An Option changes how a filter is made.
 type Option func(*options)
 
-type options struct {
-	seed       uint64
-	smallPages bool
-}
+type options settings.Options
+
+func (o *options) settings() *settings.Options { return (*settings.Options)(o) }
 
 // WithSeed sets the seed of the hash, which is otherwise 0. Filters of
 // different seeds have different false positives, and cannot be combined.
 func WithSeed(seed uint64) Option {
-	return func(o *options) { o.seed = seed }
+	return func(o *options) { o.settings().SetSeed(seed) }
 }
 
 // WithRandomSeed gives each filter an unpredictable seed, which is stored with
@@ -28,7 +30,7 @@ func WithRandomSeed() Option {
 	return func(o *options) {
 		var seed [8]byte
 		_, _ = rand.Read(seed[:]) // Documented never to fail.
-		o.seed = binary.LittleEndian.Uint64(seed[:])
+		o.settings().SetSeed(binary.LittleEndian.Uint64(seed[:]))
 	}
 }
 
@@ -37,5 +39,5 @@ func WithRandomSeed() Option {
 // compacts memory, and the advice stays on that part of the Go heap. The choice
 // passes to the filter's copies and to what is decoded into it.
 func WithoutHugePages() Option {
-	return func(o *options) { o.smallPages = true }
+	return func(o *options) { o.settings().SetPages(memory.SmallPages) }
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/sizing"
 )
 
 // A Plan is the shape of a filter and what it was sized for. Making one
@@ -16,18 +17,18 @@ type Plan struct {
 	Rounds   int     // the number of blocks that a key sets bits in, from 1 to 8
 }
 
-const maxSizedBytes int64 = layout.MaxSizedBlocks * layout.BlockBytes
+const maxSizedBytes int64 = sizing.MaxBlocks * layout.BlockBytes
 
 // PlanFor returns the plan that [New] follows for a capacity and a rate.
 func PlanFor(capacity int, rate float64) (Plan, error) {
 	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return Plan{}, err
 	}
-	if floor := layout.CollisionRate(float64(capacity)); rate <= floor {
+	if floor := sizing.CollisionRate(float64(capacity)); rate <= floor {
 		return Plan{}, fmt.Errorf("%w: rate %v is out of reach for %d keys: with a 64-bit hash it must be above %.3g",
 			ErrConfig, rate, capacity, floor)
 	}
-	shape, ok := layout.ShapeFor(float64(capacity), rate)
+	shape, ok := sizing.ShapeFor(float64(capacity), rate)
 	if !ok {
 		return Plan{}, fmt.Errorf("%w: %d keys at rate %v need more than the limit of %d bytes (255 GiB)",
 			ErrTooLarge, capacity, rate, maxSizedBytes)
@@ -48,7 +49,7 @@ func PlanWithin(capacity int, budget int64) (Plan, error) {
 		return Plan{}, fmt.Errorf("%w: budget %d is past the limit of %d bytes (255 GiB)", ErrTooLarge, budget, maxSizedBytes)
 	}
 	keys := float64(max(capacity, 1))
-	shape := layout.ShapeWithin(keys, uint64(budget/layout.BlockBytes))
+	shape := sizing.ShapeWithin(keys, uint64(budget/layout.BlockBytes))
 	rate := shape.Rate(keys)
 	if rate > 0.999 {
 		return Plan{}, fmt.Errorf("%w: %d keys in a budget of %d bytes would pass over 99.9%% of absent keys",
@@ -62,12 +63,12 @@ func (p Plan) RateAt(keys int64) float64 {
 	return p.shape().Rate(float64(max(keys, 0)))
 }
 
-func planOf(capacity int64, rate float64, shape layout.Shape) Plan {
+func planOf(capacity int64, rate float64, shape sizing.Shape) Plan {
 	return Plan{Capacity: capacity, Rate: rate, Bytes: int64(shape.Blocks) * layout.BlockBytes, Rounds: shape.Rounds}
 }
 
-func (p Plan) shape() layout.Shape {
-	return layout.Shape{Blocks: uint64(p.Bytes / layout.BlockBytes), Rounds: p.Rounds}
+func (p Plan) shape() sizing.Shape {
+	return sizing.Shape{Blocks: uint64(p.Bytes / layout.BlockBytes), Rounds: p.Rounds}
 }
 
 // check accepts exactly the plans that the stored format can hold.

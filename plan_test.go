@@ -5,6 +5,9 @@ import (
 	"math"
 	"math/bits"
 	"testing"
+
+	"github.com/bloom/bloom/internal/filtertest"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 func TestBitsPerKey(t *testing.T) {
@@ -55,31 +58,31 @@ func TestPlanWithin(t *testing.T) {
 
 func TestBadConfiguration(t *testing.T) {
 	for _, rate := range []float64{0, 1, 2, -1, math.NaN(), math.Inf(1)} {
-		wantError(t, errorOf(New(10, rate)), ErrConfig, fmt.Sprint("rate ", rate), "above 0 and below 1")
-		wantError(t, errorOf(NewSync(10, rate)), ErrConfig)
+		filtertest.WantError(t, filtertest.ErrorOf(New(10, rate)), ErrConfig, fmt.Sprint("rate ", rate), "above 0 and below 1")
+		filtertest.WantError(t, filtertest.ErrorOf(NewSync(10, rate)), ErrConfig)
 	}
-	wantError(t, errorOf(New(-1, 0.01)), ErrConfig, "capacity -1", "0 or more")
-	wantError(t, errorOf(New(500_000_000, 1e-12)), ErrConfig, "1e-12", "500000000", "2.71e-11")
-	wantError(t, errorOf(PlanWithin(-1, 1000)), ErrConfig, "capacity -1")
-	wantError(t, errorOf(PlanWithin(10, 63)), ErrConfig, "budget 63", "64 bytes")
-	wantError(t, errorOf(PlanWithin(1e6, 64)), ErrConfig, "99.9%")
-	wantError(t, errorOf(PlanWithin(10, 1<<40)), ErrTooLarge, "1099511627776", "255 GiB")
-	wantError(t, errorOf(Plan{}.New()), ErrConfig, "size 0")
-	wantError(t, errorOf(planOfShape(1, 9).New()), ErrConfig, "rounds 9")
-	wantError(t, errorOf(Plan{Rate: 0.1, Rounds: 1, Bytes: 64 << 32}.New()), ErrTooLarge, "format's limit")
+	filtertest.WantError(t, filtertest.ErrorOf(New(-1, 0.01)), ErrConfig, "capacity -1", "0 or more")
+	filtertest.WantError(t, filtertest.ErrorOf(New(500_000_000, 1e-12)), ErrConfig, "1e-12", "500000000", "2.71e-11")
+	filtertest.WantError(t, filtertest.ErrorOf(PlanWithin(-1, 1000)), ErrConfig, "capacity -1")
+	filtertest.WantError(t, filtertest.ErrorOf(PlanWithin(10, 63)), ErrConfig, "budget 63", "64 bytes")
+	filtertest.WantError(t, filtertest.ErrorOf(PlanWithin(1e6, 64)), ErrConfig, "99.9%")
+	filtertest.WantError(t, filtertest.ErrorOf(PlanWithin(10, 1<<40)), ErrTooLarge, "1099511627776", "255 GiB")
+	filtertest.WantError(t, filtertest.ErrorOf(Plan{}.New()), ErrConfig, "size 0")
+	filtertest.WantError(t, filtertest.ErrorOf(planOfShape(1, 9).New()), ErrConfig, "rounds 9")
+	filtertest.WantError(t, filtertest.ErrorOf(Plan{Rate: 0.1, Rounds: 1, Bytes: 64 << 32}.New()), ErrTooLarge, "format's limit")
 	if bits.UintSize == 64 {
-		wantError(t, errorOf(New(math.MaxInt>>20, 0.01)), ErrTooLarge, "8796093022207 keys", "255 GiB")
+		filtertest.WantError(t, filtertest.ErrorOf(New(math.MaxInt>>20, 0.01)), ErrTooLarge, "8796093022207 keys", "255 GiB")
 	} else {
-		wantError(t, errorOf(New(math.MaxInt, 0.01)), ErrTooLarge, "the limit on")
+		filtertest.WantError(t, filtertest.ErrorOf(New(math.MaxInt, 0.01)), ErrTooLarge, "the limit on")
 	}
 }
 
 func TestFilterTooLargeForTheMachine(t *testing.T) {
 	plan := must(PlanWithin(1e9, maxSizedBytes))
-	if checkMemory(plan.Bytes) == nil {
+	if memory.Fits(plan.Bytes) == nil {
 		t.Skip("this system does not rule out 255 GiB")
 	}
-	wantError(t, errorOf(plan.New()), ErrTooLarge, "273804165120 bytes")
+	filtertest.WantError(t, filtertest.ErrorOf(plan.New()), ErrTooLarge, "273804165120 bytes")
 }
 
 func TestCapacityZero(t *testing.T) {
@@ -93,7 +96,7 @@ func TestSeeds(t *testing.T) {
 	option := WithRandomSeed()
 	a, b := filled(100, 0.01, option), filled(100, 0.01, option)
 	var stored Filter
-	if err := stored.UnmarshalBinary(must(a.MarshalBinary())); err != nil || a.Seed() == b.Seed() || hitsOf(&stored, sequence(0, 100)) != 100 {
+	if err := stored.UnmarshalBinary(must(a.MarshalBinary())); err != nil || a.Seed() == b.Seed() || hitsOf(&stored, filtertest.Sequence(0, 100)) != 100 {
 		t.Errorf("random seeds %d and %d, stored as %d: %v", a.Seed(), b.Seed(), stored.Seed(), err)
 	}
 	if plain, seven := must(New(1, 0.1)), must(New(1, 0.1, WithSeed(7))); plain.Seed() != 0 || seven.Seed() != 7 {

@@ -1,15 +1,32 @@
 package bloom
 
-import (
-	"fmt"
-	"math"
-)
+import "github.com/bloom/bloom/internal/batch"
+
+// Querier is what every kind of filter answers. [Filter] documents the methods.
+//
+// Buffers that are passed through an interface move to the heap, so reuse them.
+type Querier interface {
+	MayContain(key []byte) bool
+	MayContainString(key string) bool
+	MayContainUint64(key uint64) bool
+	MayContainHash(hash uint64) bool
+	MayContainBatch(keys Keys, out []bool) (hits int)
+	MayContainBitmap(keys Keys, out []byte) (hits int)
+	Select(dst []uint32, keys Keys) []uint32
+	Refine(sel []uint32, keys Keys) []uint32
+	Seed() uint64
+	SizeBytes() int64
+}
+
+var _ = []Querier{(*Filter)(nil), (*SyncFilter)(nil), View{}, (*Mapped)(nil)}
 
 // MayContain reports whether key may have been added. False is certain.
 func (t *table) MayContain(key []byte) bool { return t.MayContainHash(Hash(key, t.seed)) }
 
 // MayContainString is MayContain for the bytes of key.
-func (t *table) MayContainString(key string) bool { return t.MayContainHash(hashString(key, t.seed)) }
+func (t *table) MayContainString(key string) bool {
+	return t.MayContainHash(batch.HashString(key, t.seed))
+}
 
 // MayContainUint64 is MayContain for an integer key. Convert a signed one with uint64(key).
 func (t *table) MayContainUint64(key uint64) bool { return queryInt(t, key) }
@@ -20,7 +37,8 @@ func (t *table) MayContainHash(hash uint64) bool { return queryHash(t, hash) }
 // MayContainBatch sets out[i] to whether key i may have been added, and returns
 // how many may have been. It panics if out is shorter than keys.
 func (t *table) MayContainBatch(keys Keys, out []bool) (hits int) {
-	return t.runToBools(opQuery, &keys, out)
+	answers := batch.ToBools(out, keys.Len())
+	return t.apply(opQuery, keys.batch(), &answers)
 }
 
 // MayContainBitmap sets bit i of out, lowest bit first as in Arrow, to whether
@@ -28,29 +46,26 @@ func (t *table) MayContainBatch(keys Keys, out []bool) (hits int) {
 // unused bits of the last byte that it writes. It panics if out has fewer bits
 // than there are keys.
 func (t *table) MayContainBitmap(keys Keys, out []byte) (hits int) {
-	out = output(out, bitmapLen(keys.count), keys.count)
-	t.beginRead()
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		var found bitset
-		hits += t.runPiece(opQuery, &keys, start, &found)
-		copy(out[start/8:], found[:])
-	}
-	return hits
+	answers := batch.ToBitmap(out, keys.Len())
+	return t.apply(opQuery, keys.batch(), &answers)
 }
 
 // Select appends to dst the position of each key that may have been added, in
 // order, and returns the result. It allocates only if dst runs out of capacity.
 // It panics on more than 2^32 keys.
 func (t *table) Select(dst []uint32, keys Keys) []uint32 {
-	if uint64(keys.count) > math.MaxUint32+1 {
-		panic(fmt.Sprintf("bloom: Select of %d keys: a uint32 has only 2^32 positions", keys.count))
-	}
-	t.beginRead()
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		var found bitset
-		if t.runPiece(opQuery, &keys, start, &found) > 0 {
-			dst = found.appendPositions(dst, keys.pieceLen(start), uint32(start))
-		}
-	}
-	return dst
+	answers := batch.ToPositions(dst, keys.Len())
+	t.apply(opQuery, keys.batch(), &answers)
+	return answers.Positions()
+}
+
+// Refine keeps, in place and in their order, the positions in sel whose keys may
+// have been added, and returns that start of sel. The positions may come in any
+// order and repeat. It reads only the keys that they name, so the others may be
+// null rows that hold anything. It panics on a position outside keys, and may by
+// then have overwritten earlier ones.
+func (t *table) Refine(sel []uint32, keys Keys) []uint32 {
+	answers := batch.ToRefined(sel)
+	t.apply(opQuery, keys.batch(), &answers)
+	return answers.Positions()
 }

@@ -8,20 +8,23 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bloom/bloom/internal/filtertest"
 )
 
 // The detector cannot see into assembly. Each misuse runs in a child process,
 // which must report it.
 func TestRaceDetectorSeesASharedFilter(t *testing.T) {
-	f, keys := shaped(1000, 1, 0), sequence(0, 64)
+	f, keys := shaped(1000, 1, 0), filtertest.Sequence(0, 64)
 	data, out := make([]byte, 13*64), make([]bool, 128)
 	misuses := map[string][2]func(){
 		"batch":  {func() { f.AddBatch(Ints(keys)) }, func() { hitsOf(f, keys) }},
 		"single": {func() { f.AddUint64(1) }, func() { f.MayContainUint64(2) }},
+		"reset":  {f.Reset, func() { hitsOf(f, keys) }},
 		"packed": {func() { data[20]++ }, func() { f.AddBatch(Fixed(data, 13)) }},
 		"wide":   {func() { data[20]++ }, func() { f.AddBatch(Fixed(data, 26)) }},
 		"slices": {func() { data[20]++ }, func() { f.AddBatch(Slices(slices.Collect(slices.Chunk(data, 13)))) }},
-		"output": {func() { out[5] = true }, func() { f.MayContainBatch(Ints(sequence(0, len(out))), out) }},
+		"output": {func() { out[5] = true }, func() { f.MayContainBatch(Ints(filtertest.Sequence(0, len(out))), out) }},
 		"keys":   {func() { keys[5]++ }, func() { hitsOf(f, keys) }},
 	}
 	if misuse, child := misuses[os.Getenv("BLOOM_MISUSE")]; child {

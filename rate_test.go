@@ -5,16 +5,19 @@ import (
 	"math"
 	"math/bits"
 	"testing"
+
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
 )
 
 // Each shape returns n distinct keys from the first, which differ from all others.
 var keyShapes = map[string]func(first uint64, n int, seed uint64) Keys{
 	"random": func(first uint64, n int, seed uint64) Keys {
-		return Fixed(noise(seeded(first+seed<<32), 16*n, 1), 16)
+		return Fixed(filtertest.Noise(filtertest.Seeded(first+seed<<32), 16*n, 1), 16)
 	},
-	"sequential": func(first uint64, n int, _ uint64) Keys { return Ints(sequence(first, n)) },
+	"sequential": func(first uint64, n int, _ uint64) Keys { return Ints(filtertest.Sequence(first, n)) },
 	"byte-swapped": func(first uint64, n int, _ uint64) Keys {
-		keys := sequence(first, n)
+		keys := filtertest.Sequence(first, n)
 		for i := range keys {
 			keys[i] = bits.ReverseBytes64(keys[i])
 		}
@@ -29,7 +32,7 @@ var keyShapes = map[string]func(first uint64, n int, seed uint64) Keys{
 	},
 	"one shard": func(first uint64, n int, seed uint64) Keys {
 		hashes := make([]uint64, n)
-		Ints(sequence(first, n)).Hash(hashes, seed)
+		Ints(filtertest.Sequence(first, n)).Hash(hashes, seed)
 		for i := range hashes {
 			hashes[i] = 0xa<<60 | hashes[i]>>4
 		}
@@ -44,8 +47,8 @@ func TestMeasuredRateAgreesWithTheModel(t *testing.T) {
 	const capacity, queries = 1 << 14, 3 << 14
 	out := make([]bool, queries)
 	for name, shape := range keyShapes {
-		for _, rate := range effort([]float64{0.01, 0.001, 1e-4}, []float64{0.01}) {
-			plan, filters := must(PlanFor(capacity, rate)), effort(400, 2)
+		for _, rate := range effort.UnlessLarge([]float64{0.01}, []float64{0.01, 0.001, 1e-4}) {
+			plan, filters := must(PlanFor(capacity, rate)), effort.Pick(2, 40, 400)
 			passed := 0
 			for i := range uint64(filters) {
 				seed := i * 0x9e3779b97f4a7c15

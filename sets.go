@@ -17,14 +17,19 @@ func (f *Filter) Union(other *Filter) error {
 	if err != nil {
 		return err
 	}
-	if factor > 1 {
-		foldInto(f.blocks, other.blocks, factor)
-		return nil
-	}
-	for start := 0; start < len(f.blocks); start += runBlocks {
-		unite(f.blocks[start:min(start+runBlocks, len(f.blocks))], other.blocks[start:])
+	for start := 0; start < len(f.blocks); start += stretchBlocks {
+		uniteFolded(f.blocks[start:min(start+stretchBlocks, len(f.blocks))], other.blocks[start*factor:], factor)
 	}
 	return nil
+}
+
+// uniteFolded is foldInto for at most a stretch of dst, by the fastest kernel.
+func uniteFolded(dst, src []block, factor int) {
+	if factor == 1 {
+		unite(dst, src)
+	} else {
+		foldInto(dst, src, factor)
+	}
 }
 
 // Intersect clears the bits of f that other lacks, on the terms of
@@ -45,22 +50,22 @@ func (f *Filter) Intersect(other *Filter) error {
 	return nil
 }
 
-// beginCombine returns how many neighbouring blocks of other fold into one of f.
-func (f *Filter) beginCombine(other *Filter) (factor int, err error) {
+// beginCombine returns how many neighbouring blocks of other fold into one of t.
+func (t *table) beginCombine(other *Filter) (factor int, err error) {
 	switch {
-	case !f.beginRead() || !other.beginRead():
+	case !t.beginRead() || !other.beginRead():
 		return 0, fmt.Errorf("%w: one is the zero Filter", ErrMismatch)
-	case f.seed != other.seed:
-		return 0, fmt.Errorf("%w: their seeds are %d and %d", ErrMismatch, f.seed, other.seed)
-	case f.rounds != other.rounds:
+	case t.seed != other.seed:
+		return 0, fmt.Errorf("%w: their seeds are %d and %d", ErrMismatch, t.seed, other.seed)
+	case t.rounds != other.rounds:
 		return 0, fmt.Errorf("%w: their rounds are %d and %d (rates %v and %v)",
-			ErrMismatch, f.rounds, other.rounds, f.rate, other.rate)
-	case len(other.blocks)%len(f.blocks) != 0:
+			ErrMismatch, t.rounds, other.rounds, t.rate, other.rate)
+	case len(other.blocks)%len(t.blocks) != 0:
 		return 0, fmt.Errorf("%w: their sizes are %d and %d bytes (%d and %d blocks), and the second is not a multiple of the first",
-			ErrMismatch, f.SizeBytes(), other.SizeBytes(), len(f.blocks), len(other.blocks))
+			ErrMismatch, t.SizeBytes(), other.SizeBytes(), len(t.blocks), len(other.blocks))
 	}
-	f.beginWrite()
-	return len(other.blocks) / len(f.blocks), nil
+	t.beginWrite()
+	return len(other.blocks) / len(t.blocks), nil
 }
 
 // foldInto ORs each factor neighbouring blocks of src into one of dst.
@@ -85,14 +90,16 @@ func foldInto(dst, src []block, factor int) {
 // Shrink returns the smallest fold of f whose estimated rate is within rate, or
 // a copy of f if there is none. A fold is the filter that a smaller size would
 // have built from the same keys; its planned capacity is smaller in proportion.
-// Use it when the number of keys is known only after adding them.
+// Use it when the number of keys is known only after adding them. Without
+// room for the result, it panics as [Filter.Clone] does.
 func (f *Filter) Shrink(rate float64) *Filter {
 	f.beginRead()
 	for _, count := range properDivisors(len(f.blocks)) {
 		if f.foldMeets(count, rate) {
 			plan, factor := f.Plan(), len(f.blocks)/count
 			plan.Capacity /= int64(factor)
-			folded := &Filter{tableOf(plan, f.options, allocate(count, f.options))}
+			plan.Bytes /= int64(factor)
+			folded := f.sibling(plan)
 			foldInto(folded.blocks, f.blocks, factor)
 			return folded
 		}
@@ -137,29 +144,33 @@ func (f *Filter) Equal(other *Filter) bool {
 	f.beginRead()
 	other.beginRead()
 	rest := other.bytes()
-	for run := range slices.Chunk(f.bytes(), runBytes) {
-		if !bytes.Equal(run, rest[:len(run)]) {
+	for stretch := range slices.Chunk(f.bytes(), layout.StretchBytes) {
+		if !bytes.Equal(stretch, rest[:len(stretch)]) {
 			return false
 		}
-		rest = rest[len(run):]
+		rest = rest[len(stretch):]
 	}
 	return true
 }
 
-// Clone returns a copy of f that shares no memory with it.
+// Clone returns a copy of f that shares no memory with it. If there is no room
+// for one, it panics with an error that matches [ErrTooLarge].
 func (f *Filter) Clone() *Filter {
 	f.beginRead()
-	clone := &Filter{tableOf(f.Plan(), f.options, allocate(len(f.blocks), f.options))}
+	clone := f.sibling(f.Plan())
 	rest := clone.bytes()
-	for run := range slices.Chunk(f.bytes(), runBytes) {
-		rest = rest[copy(rest, run):]
+	for stretch := range slices.Chunk(f.bytes(), layout.StretchBytes) {
+		rest = rest[copy(rest, stretch):]
 	}
 	return clone
 }
 
 // Reset removes every key, and keeps the shape and the seed.
 func (f *Filter) Reset() {
-	for run := range slices.Chunk(f.bytes(), runBytes) {
-		clear(run)
+	if f.beginRead() {
+		f.beginWrite()
+	}
+	for stretch := range slices.Chunk(f.bytes(), layout.StretchBytes) {
+		clear(stretch)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 )
 
@@ -17,9 +19,9 @@ func holding(keys []uint64, blocks, rounds int) *Filter {
 }
 
 func TestUnionIsTheFilterOfAllTheKeys(t *testing.T) {
-	keys := sequence(0, 3000)
+	keys := filtertest.Sequence(0, 3000)
 	kerneltest.Each(t, func(t *testing.T) {
-		for _, blocks := range []int{1, 97, runBlocks + 1} {
+		for _, blocks := range []int{1, 97, stretchBlocks + 1} {
 			for _, factor := range []int{1, 2, 3, 16} {
 				rounds := 1 + factor%3
 				f, all := holding(keys[:1000], blocks, rounds), holding(keys, blocks, rounds)
@@ -35,7 +37,7 @@ func TestUnionIsTheFilterOfAllTheKeys(t *testing.T) {
 }
 
 func TestIntersectKeepsTheCommonKeys(t *testing.T) {
-	keys := sequence(0, 3000)
+	keys := filtertest.Sequence(0, 3000)
 	for _, factor := range []int{1, 4} {
 		f, want, other := holding(keys[:2000], 100, 2), holding(keys[:2000], 100, 2).bytes(), holding(keys[1000:], 100, 2).bytes()
 		for i := range want {
@@ -48,14 +50,14 @@ func TestIntersectKeepsTheCommonKeys(t *testing.T) {
 }
 
 func TestUnlikeFilters(t *testing.T) {
-	keys := sequence(0, 50)
+	keys := filtertest.Sequence(0, 50)
 	f := holding(keys, 4, 1)
 	for difference, other := range map[string]*Filter{
 		"seeds are 5 and 6": shaped(4, 1, 6), "rounds are 1 and 2": holding(keys, 4, 2),
 		"256 and 384 bytes": holding(keys, 6, 1), "256 and 128 bytes": holding(keys, 2, 1), "zero Filter": {},
 	} {
-		wantError(t, f.Union(other), ErrMismatch, difference)
-		wantError(t, f.Intersect(other), ErrMismatch, difference)
+		filtertest.WantError(t, f.Union(other), ErrMismatch, difference)
+		filtertest.WantError(t, f.Intersect(other), ErrMismatch, difference)
 		if f.Equal(other) || !f.Equal(holding(keys, 4, 1)) {
 			t.Errorf("%s: equal, or changed", difference)
 		}
@@ -63,7 +65,7 @@ func TestUnlikeFilters(t *testing.T) {
 }
 
 func TestShrinkIsTheSmallestFilterBuiltSmall(t *testing.T) {
-	keys := sequence(0, 5000)
+	keys := filtertest.Sequence(0, 5000)
 	for _, rounds := range []int{1, 2} {
 		const blocks = 2 * 2 * 2 * 2 * 3 * 5 * 7
 		f := holding(keys, blocks, rounds)
@@ -82,39 +84,39 @@ func TestShrinkIsTheSmallestFilterBuiltSmall(t *testing.T) {
 }
 
 func TestCloneEqualReset(t *testing.T) {
-	f := holding(sequence(0, 1000), runBlocks+1, 1)
+	f := holding(filtertest.Sequence(0, 1000), stretchBlocks+1, 1)
 	clone := f.Clone()
 	if !clone.Equal(f) || clone.Plan() != f.Plan() {
 		t.Error("the clone differs")
 	}
-	if clone.blocks[runBlocks][63] ^= 0x80; clone.Equal(f) {
+	if clone.blocks[stretchBlocks][63] ^= 0x80; clone.Equal(f) {
 		t.Error("the last bit does not count, or is shared")
 	}
-	if clone.Reset(); !clone.Equal(holding(nil, runBlocks+1, 1)) {
+	if clone.Reset(); !clone.Equal(holding(nil, stretchBlocks+1, 1)) {
 		t.Error("Reset left something")
 	}
 }
 
 func TestEstimates(t *testing.T) {
 	for _, rate := range []float64{0.1, 0.01, 1e-4, 1e-9} {
-		capacity := effort(1_000_000, 20_000)
+		capacity := effort.Pick(20_000, 1_000_000, 1_000_000)
 		f, added := must(New(capacity, rate)), 0
 		for _, n := range []int{10_000, capacity / 2, capacity, 2 * capacity} {
-			f.AddBatch(Ints(sequence(uint64(added/2), n-added/2))) // Repeats do not count.
+			f.AddBatch(Ints(filtertest.Sequence(uint64(added/2), n-added/2))) // Repeats do not count.
 			added = n
 			if keys, saturated := f.EstimatedKeys(); saturated || !near(float64(keys), float64(n), 0.02) {
 				t.Errorf("rate %v: estimated %d keys of %d", rate, keys, n)
 			}
-			if got, want := f.EstimatedRate(), f.Plan().RateAt(int64(n)); n >= capacity && !near(got, want, effort(0.05, 0.3)) {
-				t.Errorf("rate %v, %d keys: estimated %v, and the model says %v", rate, n, got, want)
+			if got, want := f.EstimatedRate(), f.Plan().RateAt(int64(n)); n >= capacity && !near(got, want, effort.Pick(0.3, 0.05, 0.05)) {
+				t.Errorf("rate %v, %d Keys: estimated %v, and the model says %v", rate, n, got, want)
 			}
 		}
 		const queries = 200_000
-		if got, want := float64(hitsOf(f, sequence(1<<40, queries))), f.EstimatedRate()*queries; math.Abs(got-want) > 4.5*math.Sqrt(want)+1 {
+		if got, want := float64(hitsOf(f, filtertest.Sequence(1<<40, queries))), f.EstimatedRate()*queries; math.Abs(got-want) > 4.5*math.Sqrt(want)+1 {
 			t.Errorf("rate %v: %v false positives, and the estimate says %v", rate, got, want)
 		}
 	}
-	full := holding(sequence(0, 10_000), 2, 1)
+	full := holding(filtertest.Sequence(0, 10_000), 2, 1)
 	if keys, saturated := full.EstimatedKeys(); !saturated || keys < 500 || keys > 10_000 || full.EstimatedRate() != 1 {
 		t.Errorf("a full filter has %d keys at rate %v, saturated: %v", keys, full.EstimatedRate(), saturated)
 	}

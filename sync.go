@@ -1,33 +1,51 @@
 package bloom
 
 import (
-	"math/bits"
 	"sync"
 
-	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/batch"
 )
 
 // A SyncFilter is a filter for any number of readers and writers at once.
 // Readers never wait. A key whose add has returned is always found, and of
 // goroutines that race to test and add one key, at most one is told that it is new.
 //
-// The zero SyncFilter holds nothing, and adding to it panics.
+// The zero SyncFilter holds nothing and can be decoded into. Adding to it panics.
 type SyncFilter struct {
 	table
+	locks *keyLocks
+}
 
-	// A writer of one key holds that key's lock and ORs atomically. Atomic ORs
-	// alone could tell two goroutines that one key is new, each having set some
-	// of its bits, and so could a lock for each block. A writer of many keys
-	// holds all the locks, and runs the kernels of a plain Filter.
-	keyLocks [64]paddedMutex
+// keyLocks lets writers take turns. A writer of one key holds that key's lock
+// and ORs atomically. Atomic ORs alone could tell two goroutines that one key is
+// new, each having set some of its bits, and so could a lock for each block. A
+// writer of many keys holds all the locks, and runs the kernels of a plain Filter.
+type keyLocks [64]struct {
+	sync.Mutex
+	_ [56]byte // the rest of a cache line
 }
 
 // From this many new keys, taking every lock costs less than atomic ORs.
 const lockAllFrom = 48
 
-type paddedMutex struct {
-	sync.Mutex
-	_ [56]byte // the rest of a cache line
+// of returns the lock of a key.
+func (l *keyLocks) of(hash uint64) *sync.Mutex { return &l[advance(hash)%uint64(len(l))].Mutex }
+
+func (l *keyLocks) lockAll() {
+	for i := range l {
+		l[i].Lock()
+	}
+}
+
+func (l *keyLocks) unlockAll() {
+	for i := range l {
+		l[len(l)-1-i].Unlock() // The first last, so that a waiter then finds all free.
+	}
+}
+
+func syncOver(t table) SyncFilter {
+	t.shared = true
+	return SyncFilter{t, new(keyLocks)}
 }
 
 // NewSync is [New] for a [SyncFilter].
@@ -45,18 +63,18 @@ func (p Plan) NewSync(opts ...Option) (*SyncFilter, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.shared = true
-	return &SyncFilter{table: f.table}, nil
+	s := syncOver(f.table)
+	return &s, nil
 }
 
 // Add adds key.
 func (s *SyncFilter) Add(key []byte) { s.AddHash(Hash(key, s.seed)) }
 
 // AddString adds the bytes of key.
-func (s *SyncFilter) AddString(key string) { s.AddHash(hashString(key, s.seed)) }
+func (s *SyncFilter) AddString(key string) { s.AddHash(batch.HashString(key, s.seed)) }
 
 // AddUint64 adds an integer key. Convert a signed one with uint64(key).
-func (s *SyncFilter) AddUint64(key uint64) { s.AddHash(hashUint64(key, s.seed)) }
+func (s *SyncFilter) AddUint64(key uint64) { s.AddHash(batch.HashInt(key, s.seed)) }
 
 // AddHash adds the key whose [Hash] under the filter's seed is hash.
 func (s *SyncFilter) AddHash(hash uint64) { s.TestAndAddHash(hash) }
@@ -66,12 +84,12 @@ func (s *SyncFilter) TestAndAdd(key []byte) bool { return s.TestAndAddHash(Hash(
 
 // TestAndAddString is [SyncFilter.TestAndAdd] for the bytes of key.
 func (s *SyncFilter) TestAndAddString(key string) bool {
-	return s.TestAndAddHash(hashString(key, s.seed))
+	return s.TestAndAddHash(batch.HashString(key, s.seed))
 }
 
 // TestAndAddUint64 is [SyncFilter.TestAndAdd] for an integer key.
 func (s *SyncFilter) TestAndAddUint64(key uint64) bool {
-	return s.TestAndAddHash(hashUint64(key, s.seed))
+	return s.TestAndAddHash(batch.HashInt(key, s.seed))
 }
 
 // TestAndAddHash is [SyncFilter.TestAndAdd] for the key whose [Hash] under the
@@ -83,7 +101,7 @@ func (s *SyncFilter) TestAndAddHash(hash uint64) bool {
 
 // claim tests and adds under the key's lock.
 func (s *SyncFilter) claim(hash uint64) (present bool) {
-	lock := &s.keyLocks[advance(hash)%uint64(len(s.keyLocks))]
+	lock := s.locks.of(hash)
 	lock.Lock()
 	defer lock.Unlock()
 	if s.MayContainHash(hash) {
@@ -93,95 +111,106 @@ func (s *SyncFilter) claim(hash uint64) (present bool) {
 	return false
 }
 
-func (s *SyncFilter) addAtomically(hash uint64) {
-	for range s.rounds {
-		index, pattern := locate(hash, len(s.blocks))
-		addOneAtomic(&s.blocks[index], pattern)
-		hash = advance(hash)
-	}
-}
-
 // AddBatch adds every key. Writers of large batches hash and look up their keys
 // side by side, and take turns of a few microseconds to set the bits.
 func (s *SyncFilter) AddBatch(keys Keys) {
-	s.beginWrite()
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		var found bitset
-		s.writePiece(opAdd, &keys, start, &found)
-	}
+	answers := batch.ToNothing(keys.Len())
+	s.write(opAdd, keys.batch(), &answers)
 }
 
 // TestAndAddBatch is [Filter.TestAndAddBatch]. Other goroutines' keys may come
 // between those of the batch.
 func (s *SyncFilter) TestAndAddBatch(keys Keys, out []bool) (hits int) {
+	answers := batch.ToBools(out, keys.Len())
+	return s.write(opTestAndAdd, keys.batch(), &answers)
+}
+
+// write is apply beside other writers.
+func (s *SyncFilter) write(op operation, keys *batch.Keys, out *batch.Output) (hits int) {
 	s.beginWrite()
-	out = output(out, keys.count, keys.count)
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		var found bitset
-		hits += s.writePiece(opTestAndAdd, &keys, start, &found)
-		found.expand(out[start:][:keys.pieceLen(start)])
+	if out.Len() <= len(batch.BurstScratch{}) {
+		var hashed, scratch batch.BurstScratch
+		return s.writeWith(op, keys, out, hashed[:], scratch[:])
+	}
+	var hashed, scratch batch.Scratch
+	return s.writeWith(op, keys, out, hashed[:], scratch[:])
+}
+
+func (s *SyncFilter) writeWith(op operation, keys *batch.Keys, out *batch.Output, hashed, scratch []uint64) (hits int) {
+	for p := range batch.Pieces(out.Len(), len(scratch)) {
+		var found batch.Bitset
+		hits += out.Put(p, &found, s.writePiece(op, keys.Hashes(p, hashed, s.seed), scratch, &found))
 	}
 	return hits
 }
 
-// writePiece is runPiece beside other writers. It queries first, with no lock:
-// a hit is final, and the blocks of the other keys come into cache.
-func (s *SyncFilter) writePiece(op operation, keys *Keys, start int, found *bitset) (hits int) {
-	var scratch [layout.PieceKeys]uint64
-	hashes := keys.hashes(start, scratch[:keys.pieceLen(start)], s.seed)
-	piece := Hashes(hashes)
-	if hits = s.runPiece(opQuery, &piece, 0, found); hits == len(hashes) {
+// writePiece is probe beside other writers, with a scratch apart from the hashes.
+// It queries first, with no lock: a hit is final, and the blocks of the other
+// keys come into cache.
+func (s *SyncFilter) writePiece(op operation, hashes, scratch []uint64, found *batch.Bitset) (hits int) {
+	if hits = s.probe(opQuery, hashes, scratch, found); hits == len(hashes) {
 		return hits
 	}
-
-	missed, absent := found.complement(len(hashes)), scratch[:0]
-	for base := 0; base < len(hashes); base += 64 {
-		for word := missed.word(base); word != 0; word &= word - 1 {
-			absent = append(absent, hashes[base+bits.TrailingZeros64(word)])
-		}
+	if op == opAdd && hits < len(hashes)/2 { // Adding a key again costs less than picking out the others.
+		return s.writeAbsent(op, hashes, scratch, found)
 	}
-	var late bitset // of the absent keys, those added since the query or earlier in the batch
-	if lateHits := s.writeAbsent(op, absent, &late); lateHits > 0 {
-		missed.keepPassed(len(hashes), &late)
-		for i := range found {
-			found[i] |= missed[i]
-		}
+	missed := found.Complement(len(hashes))
+	var late batch.Bitset // of the absent keys, those added since the query or earlier in the batch
+	if lateHits := s.writeAbsent(op, missed.Pick(scratch, hashes), scratch, &late); lateHits > 0 {
+		missed.KeepPassed(len(hashes), &late)
+		found.Or(len(hashes), &missed)
 		hits += lateHits
 	}
 	return hits
 }
 
-// writeAbsent applies op to hashes, which it may overwrite.
-func (s *SyncFilter) writeAbsent(op operation, hashes []uint64, found *bitset) (hits int) {
+// writeAbsent is probe for keys that are likely to be new.
+func (s *SyncFilter) writeAbsent(op operation, hashes, scratch []uint64, found *batch.Bitset) (hits int) {
 	switch {
 	case !s.needsAtomics() && len(hashes) >= lockAllFrom:
-		for i := range s.keyLocks {
-			s.keyLocks[i].Lock()
-		}
-		hits = s.runRounds(op, hashes, hashes, found)
-		for i := range s.keyLocks {
-			s.keyLocks[len(s.keyLocks)-1-i].Unlock() // The first last, so that a waiter then finds all free.
-		}
+		s.locks.lockAll()
+		hits = s.probe(op, hashes, scratch, found)
+		s.locks.unlockAll()
 	case s.needsAtomics() && op == opAdd: // No one writes without atomics.
 		for _, hash := range hashes {
 			s.addAtomically(hash)
 		}
 	default:
 		for i, hash := range hashes {
-			hit := s.claim(hash)
-			found.put(i, hit)
-			hits += bit(hit)
+			hits += found.Put(i, s.claim(hash))
 		}
 	}
 	return hits
 }
 
-// Snapshot returns a copy as a plain [Filter], to store or combine. It may run
-// beside writers, and has every key whose add returned before it began.
-func (s *SyncFilter) Snapshot() *Filter {
-	f := &Filter{tableOf(s.Plan(), s.options, allocate(len(s.blocks), s.options))}
-	for i := range s.blocks {
-		loadBlock(&f.blocks[i], &s.blocks[i])
+// Union is [Filter.Union]. It may run beside readers, writers and saves of s,
+// which see the keys of other arrive bit by bit. Nothing may write to other.
+func (s *SyncFilter) Union(other *Filter) error {
+	factor, err := s.beginCombine(other)
+	if err != nil {
+		return err
 	}
-	return f
+	for start := 0; start < len(s.blocks); start += stretchBlocks {
+		dst, src := s.blocks[start:min(start+stretchBlocks, len(s.blocks))], other.blocks[start*factor:]
+		if s.needsAtomics() {
+			foldIntoAtomic(dst, src, factor)
+			continue
+		}
+		s.locks.lockAll()
+		uniteFolded(dst, src, factor)
+		s.locks.unlockAll()
+	}
+	return nil
+}
+
+// Reset removes every key, and keeps the shape and the seed. It may run beside
+// readers, writers and saves. They may or may not see a key that it is removing,
+// and an add that overlaps it may be undone. A key whose add begins after Reset
+// has returned is kept.
+func (s *SyncFilter) Reset() {
+	if s.beginRead() {
+		s.locks.lockAll()
+		s.clearShared()
+		s.locks.unlockAll()
+	}
 }

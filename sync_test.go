@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 )
 
@@ -17,19 +20,19 @@ func TestOneRacerIsToldThatAKeyIsNew(t *testing.T) {
 	kerneltest.Each(t, func(t *testing.T) {
 		for _, rounds := range []int{1, 2, 8} {
 			const lap = 1500
-			keys := sequence(0, effort(40, 3)*lap)
+			keys := filtertest.Sequence(0, effort.Pick(3, 40, 40)*lap)
 			s, told := must(planOfShape(len(keys)*rounds/4, rounds).NewSync()), make([]atomic.Int32, len(keys))
-			for run := range slices.Chunk(keys, lap) {
+			for lapKeys := range slices.Chunk(keys, lap) {
 				together(len(writerBatches), func(writer int) {
 					var seen [lap]bool
-					for batch := range slices.Chunk(run, writerBatches[writer]) {
-						if len(batch) == 1 {
-							seen[0] = s.TestAndAddUint64(batch[0])
+					for part := range slices.Chunk(lapKeys, writerBatches[writer]) {
+						if len(part) == 1 {
+							seen[0] = s.TestAndAddUint64(part[0])
 						} else {
-							s.TestAndAddBatch(Ints(batch), seen[:])
+							s.TestAndAddBatch(Ints(part), seen[:])
 						}
-						for i, key := range batch {
-							told[key].Add(int32(bit(!seen[i])))
+						for i, key := range part {
+							told[key].Add(int32(batch.Bit(!seen[i])))
 						}
 					}
 				})
@@ -63,23 +66,23 @@ func together(n int, run func(i int)) {
 func TestNoWriterLosesAnothersKey(t *testing.T) {
 	const blocks, each = 256, 1500
 	kerneltest.Each(t, func(t *testing.T) {
-		for turn := range effort(150, 6) {
+		for turn := range effort.Pick(6, 150, 150) {
 			rounds := 1 + turn%2
 			s := must(planOfShape(blocks, rounds).NewSync(WithSeed(5)))
-			keys := sequence(uint64(turn)<<32, each*len(writerBatches))
+			keys := filtertest.Sequence(uint64(turn)<<32, each*len(writerBatches))
 			done := make([]atomic.Int32, len(writerBatches))
 			together(len(done)+2, func(i int) {
 				if i >= len(done) {
 					checkAdded(t, s, keys, done, i == len(done))
 					return
 				}
-				for batch := range slices.Chunk(keys[i*each:][:each], writerBatches[i]) {
-					if len(batch) == 1 {
-						s.AddUint64(batch[0])
+				for part := range slices.Chunk(keys[i*each:][:each], writerBatches[i]) {
+					if len(part) == 1 {
+						s.AddUint64(part[0])
 					} else {
-						s.AddBatch(Ints(batch))
+						s.AddBatch(Ints(part))
 					}
-					done[i].Add(int32(len(batch)))
+					done[i].Add(int32(len(part)))
 				}
 			})
 			if !s.Snapshot().Equal(holding(keys, blocks, rounds)) {
@@ -111,8 +114,6 @@ func checkAdded(t *testing.T, s *SyncFilter, keys []uint64, done []atomic.Int32,
 func TestReadersNeedNoLock(t *testing.T) {
 	s := must(NewSync(100, 1e-6))
 	s.AddUint64(1)
-	for i := range s.keyLocks {
-		s.keyLocks[i].Lock()
-	}
-	kerneltest.Each(t, func(t *testing.T) { checkSameAnswers(t, s, s.Snapshot(), sequence(0, 100)) })
+	s.locks.lockAll()
+	kerneltest.Each(t, func(t *testing.T) { checkSameAnswers(t, s, s.Snapshot(), filtertest.Sequence(0, 100)) })
 }

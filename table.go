@@ -1,9 +1,9 @@
 package bloom
 
 import (
-	"fmt"
 	"unsafe"
 
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/cpu"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/memory"
@@ -14,64 +14,54 @@ import (
 // blocks in memory are also the stored ones.
 type block = [layout.BlockBytes]byte
 
-// table is the blocks and their shape. It has the query methods that every
-// kind of filter shares.
+// table is the blocks and their shape. It has the query methods that Filter,
+// SyncFilter, View and Mapped share.
 type table struct {
-	options
 	blocks   []block // empty in a zero value and after Close
 	rounds   int     // 0 when there are no blocks
-	intFlip  uint64  // tinyFlip of the seed
+	seed     uint64
+	intFlip  uint64 // TinyFlip of the seed
 	capacity int64
 	rate     float64
+	pages    memory.Pages
 	shared   bool // writers may be running
 	closed   bool
 }
 
-// Whole-filter passes go in runs of this size. A copy, a clear, a checksum or a
-// kernel could not be preempted over the whole.
-const (
-	runBytes  = 256 << 10
-	runBlocks = runBytes / layout.BlockBytes
-)
+const stretchBlocks = layout.StretchBytes / layout.BlockBytes
 
 // newTable allocates the blocks of a checked plan.
-func newTable(p Plan, o options) (table, error) {
-	if err := checkMemory(p.Bytes); err != nil {
+func newTable(p Plan, seed uint64, pages memory.Pages) (table, error) {
+	blocks, err := memory.Make[block](p.Bytes/layout.BlockBytes, pages)
+	if err != nil {
 		return table{}, err
 	}
-	return tableOf(p, o, allocate(int(p.Bytes/layout.BlockBytes), o)), nil
+	return tableOf(p, seed, pages, blocks), nil
 }
 
-func tableOf(p Plan, o options, blocks []block) table {
-	return table{blocks: blocks, options: o, rounds: p.Rounds, intFlip: tinyFlip(o.seed), capacity: p.Capacity, rate: p.Rate}
-}
-
-func checkMemory(size int64) error {
-	if err := memory.Check(size); err != nil {
-		return fmt.Errorf("%w: it needs %d bytes, and %w", ErrTooLarge, size, err)
+func tableOf(p Plan, seed uint64, pages memory.Pages, blocks []block) table {
+	return table{
+		blocks: blocks, rounds: p.Rounds, seed: seed, intFlip: batch.TinyFlip(seed),
+		capacity: p.Capacity, rate: p.Rate, pages: pages,
 	}
-	return nil
 }
 
-// allocate returns zeroed blocks on the Go heap, where the collector and
-// GOMEMLIMIT see them. Its size classes put each block on one cache line.
-func allocate(count int, o options) []block {
-	blocks := make([]block, count)
-	if !o.smallPages {
-		memory.AdviseHugePages(bytesOf(blocks))
+// sibling returns an empty Filter of that plan with t's options, for a method that
+// has no error to return. It panics with one that matches ErrTooLarge where the
+// runtime would end the process.
+func (t *table) sibling(p Plan) *Filter {
+	sibling, err := newTable(p, t.seed, t.pages)
+	if err != nil {
+		panic(err)
 	}
-	return blocks
-}
-
-func bytesOf(blocks []block) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(blocks))), len(blocks)*layout.BlockBytes)
+	return &Filter{sibling}
 }
 
 func blocksOf(data []byte) []block {
 	return unsafe.Slice((*block)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/layout.BlockBytes)
 }
 
-func (t *table) bytes() []byte { return bytesOf(t.blocks) }
+func (t *table) bytes() []byte { return memory.Bytes(t.blocks) }
 
 // beginRead reports whether there are blocks to read.
 //

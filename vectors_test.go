@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 	"github.com/bloom/bloom/internal/reference"
 )
@@ -44,7 +45,7 @@ func TestGoldenVectors(t *testing.T) {
 				got[kernel+" Add"], got[kernel+" AddBatch"] = single.bytes(), batch.bytes()
 			}
 			for name, bits := range got {
-				if err := sameElements(bits, must(hex.DecodeString(v.Bits))); err != nil {
+				if err := filtertest.SameElements(bits, must(hex.DecodeString(v.Bits))); err != nil {
 					t.Errorf("%s, %d blocks, %d rounds: %s: %v", path, v.Blocks, v.Rounds, name, err)
 				}
 			}

@@ -1,50 +1,59 @@
 package bloom
 
-import "encoding/binary"
+import (
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/stored"
+)
 
 // A View queries a stored filter where it lies, with the same kernels as a
 // [Filter]. It takes any number of readers, and its bytes must not change while
 // it is in use. The zero View holds nothing.
+//
+// It does not own its bytes, so encoding it, as JSON or otherwise, is an error.
 type View struct {
+	borrowed
+
 	// A View is made on every lookup and passed by value, so it must fit in
 	// registers. Each call builds a table from it, in a few loads.
-	stored []byte
+	data []byte
 }
+
+type borrowed = stored.Borrowed
 
 // NewView returns a view of the stored filter that is all of data, at any
 // alignment. It checks the header and the length in constant time, without
 // allocating. It does not check the blocks: call [View.Verify] once, unless the
 // storage has checksums of its own.
 func NewView(data []byte) (View, error) {
-	var h header
-	if err := h.decode(data); err != nil {
+	if _, err := stored.Check(data, stored.Blocked, bodySize); err != nil {
 		return View{}, err
 	}
-	if err := h.checkLength(int64(len(data) - headerBytes)); err != nil {
-		return View{}, err
-	}
-	return View{data}, nil
+	return View{data: data}, nil
 }
 
 // table points t, a zero value, at the blocks and returns it.
 func (v View) table(t *table) *table {
-	if len(v.stored) >= headerBytes {
-		t.blocks = blocksOf(v.stored[headerBytes:])
-		t.rounds = int(binary.LittleEndian.Uint32(v.stored[atRounds:]))
-		t.seed = binary.LittleEndian.Uint64(v.stored[atSeed:])
-		t.intFlip = tinyFlip(t.seed)
+	if len(v.data) >= stored.HeaderBytes {
+		t.blocks = blocksOf(v.data[stored.HeaderBytes:])
+		t.rounds, t.seed = int(stored.Short(v.data)), stored.Long(v.data, fieldSeed)
+		t.intFlip = batch.TinyFlip(t.seed)
 	}
 	return t
 }
 
 // header returns what NewView checked: the zero header, for the zero View.
-func (v View) header() (h header) {
-	_ = h.decode(v.stored)
+func (v View) header() (h stored.Header) {
+	_ = h.Decode(v.data, stored.Blocked)
 	return h
 }
 
 // Verify reads the whole filter, and returns [ErrDamaged] if it has changed.
-func (v View) Verify() error { return v.table(new(table)).verify(v.header().checksum) }
+func (v View) Verify() error {
+	if v.data == nil {
+		return nil
+	}
+	return stored.Verify(v.data[stored.HeaderBytes:], v.header().Checksum)
+}
 
 // MayContain is [Filter.MayContain].
 func (v View) MayContain(key []byte) bool { return v.table(new(table)).MayContain(key) }
@@ -71,6 +80,9 @@ func (v View) MayContainBitmap(keys Keys, out []byte) (hits int) {
 // Select is [Filter.Select].
 func (v View) Select(dst []uint32, keys Keys) []uint32 { return v.table(new(table)).Select(dst, keys) }
 
+// Refine is [Filter.Refine].
+func (v View) Refine(sel []uint32, keys Keys) []uint32 { return v.table(new(table)).Refine(sel, keys) }
+
 // Seed is [Filter.Seed].
 func (v View) Seed() uint64 { return v.table(new(table)).Seed() }
 
@@ -78,7 +90,7 @@ func (v View) Seed() uint64 { return v.table(new(table)).Seed() }
 func (v View) SizeBytes() int64 { return v.table(new(table)).SizeBytes() }
 
 // Plan is [Filter.Plan].
-func (v View) Plan() Plan { return v.header().plan }
+func (v View) Plan() Plan { return planIn(v.header()) }
 
 // EstimatedRate is [Filter.EstimatedRate].
 func (v View) EstimatedRate() float64 { return v.table(new(table)).EstimatedRate() }

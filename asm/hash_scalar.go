@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/bloom/bloom/asm/internal/emit"
-	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/secret"
 )
 
 // XXH3 of one key at a time. Past 16 bytes it is mostly 128-bit products, which
@@ -19,7 +19,7 @@ import (
 type class struct {
 	longest int
 	// hasher loads the class's constants, and returns an emitter of one hash.
-	hasher func(secret Mem) scalarHasher
+	hasher func(seeded Mem) scalarHasher
 }
 
 type scalarHasher func(key, length reg.Register) reg.Register
@@ -39,7 +39,7 @@ func tinyFlip() reg.Register {
 	MOVL(seed.As32(), mixed.As32())
 	BSWAPQ(mixed)
 	XORQ(seed, mixed)
-	flip := emit.Value(U64(layout.XXH3FlipTiny))
+	flip := emit.Value(U64(secret.FlipTiny))
 	SUBQ(mixed, flip)
 	return flip
 }
@@ -47,7 +47,7 @@ func tinyFlip() reg.Register {
 // shortFlips returns what XXH3 XORs into the two ends of 9 to 16 bytes.
 func shortFlips() (first, last reg.Register) {
 	seed := seedParam()
-	first, last = emit.Value(U64(layout.XXH3FlipFirst)), emit.Value(U64(layout.XXH3FlipLast))
+	first, last = emit.Value(U64(secret.FlipFirst)), emit.Value(U64(secret.FlipLast))
 	ADDQ(seed, first)
 	SUBQ(seed, last)
 	return first, last
@@ -60,8 +60,8 @@ func seededSecret() Mem {
 	plus := u.Splat(seed)
 	NEGQ(seed)
 	VPBLENDD(U8(0b1100_1100), u.Splat(seed), plus, plus)
-	plain, seeded := emit.Table("secret", layout.XXH3Secret[:]...), AllocLocal(8*len(layout.XXH3Secret))
-	for word := 0; word < len(layout.XXH3Secret); word += u.Lanes {
+	plain, seeded := emit.Table("secret", secret.Default[:]...), AllocLocal(8*len(secret.Default))
+	for word := 0; word < len(secret.Default); word += u.Lanes {
 		u.Store(u.Add(plus, plain.Offset(8*word)), seeded.Offset(8*word))
 	}
 	return seeded
@@ -91,7 +91,7 @@ func fromEnd(key, length reg.Register, bytes int) Mem {
 }
 
 func tinyScalar(Mem) scalarHasher {
-	flip, scramble := tinyFlip(), emit.Value(U64(layout.XXH3Scramble))
+	flip, scramble := tinyFlip(), emit.Value(U64(secret.Scramble))
 	return func(key, length reg.Register) reg.Register {
 		h, other := GP64(), GP64()
 		MOVL(Mem{Base: key}, h.As32())
@@ -122,7 +122,7 @@ func finishTiny(h reg.Register, length Op, scramble reg.Register) reg.Register {
 
 func shortScalar(Mem) scalarHasher {
 	flipFirst, flipLast := shortFlips()
-	factor := emit.Value(U64(layout.XXH3Avalanche))
+	factor := emit.Value(U64(secret.Avalanche))
 	return func(key, length reg.Register) reg.Register {
 		MOVQ(Mem{Base: key}, reg.RDX)
 		last := emit.Value(fromEnd(key, length, 8))
@@ -140,21 +140,21 @@ func shortScalar(Mem) scalarHasher {
 
 // wideClass mixes that many 16-byte stripes from the front, and as many from the back.
 func wideClass(stripes int) class {
-	return class{32 * stripes, func(secret Mem) scalarHasher {
-		prime, factor := emit.Value(U64(layout.XXH3Prime)), emit.Value(U64(layout.XXH3Avalanche))
+	return class{32 * stripes, func(seeded Mem) scalarHasher {
+		prime, factor := emit.Value(U64(secret.Prime)), emit.Value(U64(secret.Avalanche))
 		return func(key, length reg.Register) reg.Register {
 			h := emit.Value(length)
 			IMULQ(prime, h)
-			mix := func(stripe, secret Mem) {
+			mix := func(stripe, seeded Mem) {
 				MOVQ(stripe, reg.RDX)
 				second := emit.Value(stripe.Offset(8))
-				XORQ(secret, reg.RDX)
-				XORQ(secret.Offset(8), second)
+				XORQ(seeded, reg.RDX)
+				XORQ(seeded.Offset(8), second)
 				addFoldedProduct(h, second)
 			}
 			for i := range stripes {
-				mix(Mem{Base: key, Disp: 16 * i}, secret.Offset(32*i))
-				mix(fromEnd(key, length, 16*(i+1)), secret.Offset(32*i+16))
+				mix(Mem{Base: key, Disp: 16 * i}, seeded.Offset(32*i))
+				mix(fromEnd(key, length, 16*(i+1)), seeded.Offset(32*i+16))
 			}
 			avalanche(h, factor)
 			return h
@@ -164,13 +164,13 @@ func wideClass(stripes int) class {
 
 func hashWide() {
 	TEXT("hashWideAVX2", 0, fixedSignature)
-	secret, key := seededSecret(), emit.Base("data")
+	seeded, key := seededSecret(), emit.Base("data")
 	out, left := emit.Slice("out")
 	width, stride := Load(Param("width"), GP64()), Load(Param("stride"), GP64())
 	for _, c := range wideClasses {
 		CMPQ(width, U32(c.longest))
 		JGT(LabelRef(c.label("Done")))
-		hash := c.hasher(secret)
+		hash := c.hasher(seeded)
 		Label(c.label(""))
 		MOVQ(hash(key, width), Mem{Base: out})
 		ADDQ(stride, key)

@@ -58,7 +58,7 @@ func hashOffsets(bits int) {
 
 func hashSpans(keyAt span) {
 	out, count := emit.Slice("out")
-	secret, lengths := seededSecret(), noteLengths(keyAt, count)
+	seeded, lengths := seededSecret(), noteLengths(keyAt, count)
 
 	// Each mask has the keys of one class and all shorter ones.
 	masks := AllocLocal(8 * (1 + len(allClasses)))
@@ -77,7 +77,7 @@ func hashSpans(keyAt span) {
 		members := emit.Value(masks.Offset(8 * (i + 1)))
 		XORQ(masks.Offset(8*i), members)
 		JEQ(LabelRef(c.label("Done")))
-		hash := c.hasher(secret)
+		hash := c.hasher(seeded)
 		Label(c.label(""))
 		index := GP64()
 		TZCNTQ(members, index)

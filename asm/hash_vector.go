@@ -7,6 +7,7 @@ import (
 
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/secret"
 )
 
 // XXH3 of integers and of fixed widths up to 16 bytes, a key in each lane.
@@ -50,7 +51,7 @@ func hashTiny(u emit.Unit) {
 // tinyHasher returns an emitter of XXH3 for 4 to 8 bytes, given as the first
 // four above the last four.
 func tinyHasher(u emit.Unit, length emit.Vector) func(emit.Vector) emit.Vector {
-	flip, scramble := u.Splat(tinyFlip()), u.Multiplier(layout.XXH3Scramble)
+	flip, scramble := u.Splat(tinyFlip()), u.Multiplier(secret.Scramble)
 	return func(input emit.Vector) emit.Vector {
 		h := u.Xor(input, flip)
 		h = scramble(u.Xor(u.Xor(h, u.Rotate(h, 49)), u.Rotate(h, 24)))
@@ -72,7 +73,7 @@ func shortHasher(u emit.Unit, length emit.Vector) func(first, last emit.Vector) 
 	firstKey, lastKey := shortFlips()
 	flipFirst, flipLast := u.Splat(firstKey), u.Splat(lastKey)
 	reverse := u.Load(emit.ByteTable("reverseWords", 64, func(i int) int { return i%16 ^ 7 }))
-	lowHalf, avalanche := u.Const(1<<32-1), u.Multiplier(layout.XXH3Avalanche)
+	lowHalf, avalanche := u.Const(1<<32-1), u.Multiplier(secret.Avalanche)
 
 	// The 128-bit product from four of 64 bits, with its halves XORed.
 	foldedProduct := func(a, b emit.Vector) emit.Vector {

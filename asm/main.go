@@ -16,9 +16,9 @@ import (
 )
 
 func main() {
-	name := flag.String("kernels", "", "the package to write for: bloom, bitmap or parquet")
+	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap or parquet")
 	flag.Parse()
-	kernels, known := map[string]func(){"bloom": bloomKernels, "bitmap": expand, "parquet": parquetKernels}[*name]
+	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "parquet": parquetKernels}[*name]
 	if !known {
 		log.Fatalf("no kernels for %q", *name)
 	}
@@ -34,9 +34,6 @@ func bloomKernels() {
 			add(u, s)
 			testAndAdd(u, s)
 		}
-		hashInts(u)
-		hashTiny(u)
-		hashShort(u)
 	}
 	for _, kind := range []string{"Hash", "Int"} {
 		querySingle(kind)
@@ -44,6 +41,14 @@ func bloomKernels() {
 	}
 	unite()
 	countBits()
+}
+
+func hashingKernels() {
+	for _, u := range emit.Units {
+		hashInts(u)
+		hashTiny(u)
+		hashShort(u)
+	}
 	hashWide()
 	hashStrings()
 	hashSlices()

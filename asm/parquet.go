@@ -7,12 +7,13 @@ import (
 
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/splitblock"
 )
 
 // The kernels of compat/parquet. A block is eight words of 32 bits, and a key's
 // pattern is the low half of its XXH64.
 
-var splitBlocks = scheme{layout.ParquetBlockBytes, func(u emit.Unit, count emit.Vector) locator {
+var splitBlocks = scheme{splitblock.BlockBytes, func(u emit.Unit, count emit.Vector) locator {
 	return func(h emit.Vector) (index, pattern emit.Vector) {
 		return u.Right(u.Mul32(u.Right(h, 32), count), 32), h
 	}
@@ -34,7 +35,7 @@ func parquetKernels() {
 // saltedPlaces returns an emitter of the places of the bits that patterns name,
 // given one in every word of a block. salts is a register for one block or two.
 func saltedPlaces(salts emit.Vector) func(patterns emit.Vector) emit.Vector {
-	VMOVUPS(emit.ByteTable("salts", 64, func(i int) int { return int(layout.ParquetSalts[i/4%8] >> (8 * (i % 4)) & 0xff) }), salts)
+	VMOVUPS(emit.ByteTable("salts", 64, func(i int) int { return int(splitblock.Salts[i/4%8] >> (8 * (i % 4)) & 0xff) }), salts)
 	return func(v emit.Vector) emit.Vector {
 		VPMULLD(salts, v, v)
 		VPSRLD(U8(27), v, v)
@@ -102,7 +103,7 @@ func parquetQueryInPairs(p *pipeline) {
 	}
 	bottomBytes := u.Load(emit.ByteTable("bottomBytes", 64, func(i int) int {
 		key, word := i/8, i%8
-		return 64*(key%2) + layout.ParquetBlockBytes*(key/pairs) + 4*word
+		return 64*(key%2) + splitblock.BlockBytes*(key/pairs) + 4*word
 	}))
 	inLaterPairs := u.Load(emit.ByteTable("inLaterPairs", 64, func(i int) int { return -(i / 8 % pairs / 2) }))
 	lowBits := u.Const(everyByte)

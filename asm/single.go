@@ -7,12 +7,13 @@ import (
 
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/secret"
 )
 
 // The kernels for one key. AVX-512 measured no faster, so both tiers run these.
 
-// activeKernel is package bloom's pointer to the kernel in use, of which 0 is pure Go.
-var activeKernel = NewDataAddr(Symbol{Name: "·activeKernel"}, 0)
+// activeTier is package bloom's pointer to the tier in use, of which 0 is pure Go.
+var activeTier = NewDataAddr(Symbol{Name: "·activeTier"}, 0)
 
 // A single is a kernel that takes a key through all its rounds.
 type single struct {
@@ -29,7 +30,7 @@ func beginSingle(verb, kind string) single {
 	TEXT(verb+kind+"AVX2", NOSPLIT, "func(t *struct{}, key uint64) bool")
 	s := single{table: Mem{Base: Load(Param("t"), GP64())}}
 	s.rounds = emit.Value(s.table.Offset(layout.TableRounds))
-	CMPB(Mem{Base: emit.Value(activeKernel)}, U8(0))
+	CMPB(Mem{Base: emit.Value(activeTier)}, U8(0))
 	JEQ(LabelRef("twin"))
 	TESTQ(s.rounds, s.rounds)
 	JEQ(LabelRef("twin"))
@@ -38,7 +39,7 @@ func beginSingle(verb, kind string) single {
 		key := GP64()
 		RORXQ(U8(32), emit.Argument("key"), key)
 		XORQ(s.table.Offset(layout.TableIntFlip), key)
-		s.hash = finishTiny(key, U8(8), emit.Value(U64(layout.XXH3Scramble)))
+		s.hash = finishTiny(key, U8(8), emit.Value(U64(secret.Scramble)))
 	} else {
 		s.hash = emit.Value(emit.Argument("key"))
 	}

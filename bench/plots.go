@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/splitblock"
 )
 
 var (
@@ -103,7 +103,7 @@ func spacePlot() *plot.Plot {
 		rate := math.Pow(10, -float64(step)/10)
 		ours = append(ours, plotter.XY{X: rate, Y: 8 * float64(must(bloom.PlanFor(keys, rate)).Bytes) / keys})
 		optimum = append(optimum, plotter.XY{X: rate, Y: -math.Log2(rate) / math.Ln2})
-		if cents := sort.Search(100*mostBits, func(c int) bool { return layout.ParquetRate(25600/float64(c+1)) <= rate }); cents < 100*mostBits {
+		if cents := sort.Search(100*mostBits, func(c int) bool { return splitblock.Rate(25600/float64(c+1)) <= rate }); cents < 100*mostBits {
 			parquet = append(parquet, plotter.XY{X: rate, Y: float64(cents) / 100})
 		}
 		if step%10 == 0 {

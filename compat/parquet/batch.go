@@ -1,25 +1,19 @@
 package parquet
 
 import (
-	"fmt"
 	"math"
 	"unsafe"
 
-	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/race"
 )
 
-// A bitset has one answer for each key of a piece.
-type bitset = [layout.PieceKeys / 8]byte
-
-func (k Keys) pieceLen(start int) int { return min(k.count-start, layout.PieceKeys) }
-
 // AddBatch adds every key. Floats go in by their bits, as other writers add them.
 func (f *Filter) AddBatch(keys Keys) {
 	f.beginWrite()
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		f.runPiece(keys, start, keys.pieceLen(start), nil)
+	for p := range batch.Pieces(keys.count, layout.PieceKeys) {
+		f.probePiece(keys, p.Start, p.Len, nil)
 	}
 }
 
@@ -27,61 +21,108 @@ func (f *Filter) AddBatch(keys Keys) {
 // how many may have been. A float zero is looked for with both signs, and NaN,
 // which has many bit patterns, always may have been. It panics if out is shorter than keys.
 func (f *Filter) MayContainBatch(keys Keys, out []bool) (hits int) {
-	if len(out) < keys.count {
-		panic(fmt.Sprintf("parquet: output too short: its length is %d, and there are %d keys", len(out), keys.count))
+	answers := batch.ToBools(out, keys.count)
+	return f.query(keys, &answers)
+}
+
+// Refine keeps, in place and in their order, the positions in sel whose keys may
+// have been added, and returns that start of sel. It is [bloom.Filter.Refine],
+// and takes floats as [Filter.MayContainBatch] does.
+func (f *Filter) Refine(sel []uint32, keys Keys) []uint32 {
+	answers := batch.ToRefined(sel)
+	f.query(keys, &answers)
+	return answers.Positions()
+}
+
+func (f *Filter) query(keys Keys, out *batch.Output) (hits int) {
+	for p := range batch.Pieces(out.Len(), layout.PieceKeys) {
+		var found batch.Bitset
+		if rows := out.Asks(p).Rows(); rows != nil {
+			hits += out.Put(p, &found, f.queryRows(keys, rows, &found))
+		} else {
+			hits += out.Put(p, &found, f.queryPiece(keys, p.Start, p.Len, &found))
+		}
 	}
+	return hits
+}
+
+// queryRows is queryPiece for the keys at those rows.
+func (f *Filter) queryRows(keys Keys, rows []uint32, found *batch.Bitset) (hits int) {
+	switch keys.form {
+	case formInt32, formFloat32:
+		return queryGathered[uint32](f, keys, rows, found)
+	case formStrings:
+		return queryGathered[string](f, keys, rows, found)
+	case formSlices:
+		return queryGathered[[]byte](f, keys, rows, found)
+	case formArrays:
+		return queryGathered[[16]byte](f, keys, rows, found)
+	default:
+		return queryGathered[uint64](f, keys, rows, found)
+	}
+}
+
+// queryGathered copies the selected values side by side, where T is the size of
+// the caller's type, and queries them there.
+func queryGathered[T any](f *Filter, keys Keys, rows []uint32, found *batch.Bitset) (hits int) {
+	var gathered [256]T
+	values := elements[T](keys, 0, keys.count)
+	for p := range batch.Pieces(len(rows), len(gathered)) {
+		for i, row := range rows[p.Start:][:p.Len] {
+			gathered[i] = values[batch.CheckRow(row, len(values))]
+		}
+		var part batch.Bitset
+		hits += f.queryPiece(Keys{unsafe.Pointer(&gathered), p.Len, keys.form}, 0, p.Len, &part)
+		copy(found[p.Start/8:], part[:len(gathered)/8])
+	}
+	return hits
+}
+
+// queryPiece queries n keys from start into found, which must be clear.
+func (f *Filter) queryPiece(keys Keys, start, n int, found *batch.Bitset) (hits int) {
 	if !f.beginRead() {
-		clear(out[:keys.count])
 		return 0
 	}
-	for start := 0; start < keys.count; start += keys.pieceLen(start) {
-		var found bitset
-		n := keys.pieceLen(start)
-		hits += f.runPiece(keys, start, n, &found)
-		bitmap.Expand(out[start:][:n], found[:])
-	}
-	switch keys.form {
+	switch hits = f.probePiece(keys, start, n, found); keys.form {
 	case formFloat32:
-		hits += passEqualFloats(f, elements[float32](keys, 0, keys.count), out)
+		hits += passEqualFloats(f, elements[float32](keys, start, n), found)
 	case formFloat64:
-		hits += passEqualFloats(f, elements[float64](keys, 0, keys.count), out)
+		hits += passEqualFloats(f, elements[float64](keys, start, n), found)
 	}
 	return hits
 }
 
 // passEqualFloats corrects the answers for the values that have several bit
 // patterns, and returns how many it changed.
-func passEqualFloats[T float32 | float64](f *Filter, values []T, out []bool) (changed int) {
+func passEqualFloats[T float32 | float64](f *Filter, values []T, found *batch.Bitset) (changed int) {
 	var zero, negativeZero [8]byte
 	size := unsafe.Sizeof(T(0))
 	negativeZero[size-1] = 0x80
 	hasZero := f.MayContain(zero[:size]) || f.MayContain(negativeZero[:size])
 	for i, value := range values {
-		if (math.IsNaN(float64(value)) || value == 0 && hasZero) && !out[i] {
-			out[i] = true
-			changed++
+		if (math.IsNaN(float64(value)) || value == 0 && hasZero) && !found.Get(i) {
+			changed += found.Put(i, true)
 		}
 	}
 	return changed
 }
 
-// runPiece queries n keys from start into found, which must be clear, or adds
+// probePiece queries n keys from start into found, which must be clear, or adds
 // them if found is nil.
-func (f *Filter) runPiece(keys Keys, start, n int, found *bitset) (hits int) {
-	if hits, ran := runInPlace(f.blocks, keys, start, n, found); ran {
+func (f *Filter) probePiece(keys Keys, start, n int, found *batch.Bitset) (hits int) {
+	if hits, ran := probeInPlace(f.blocks, keys, start, n, found); ran {
 		return hits
 	}
-	// Go clears scratch on every call, so a short piece must not get a long one.
-	if n <= 32 {
-		var scratch [32]uint64
-		return run(f.blocks, keys.hashes(start, scratch[:n]), found)
+	if n <= len(batch.BurstScratch{}) {
+		var scratch batch.BurstScratch
+		return probe(f.blocks, keys.hashes(start, scratch[:n]), found)
 	}
-	var scratch [layout.PieceKeys]uint64
-	return run(f.blocks, keys.hashes(start, scratch[:n]), found)
+	var scratch batch.Scratch
+	return probe(f.blocks, keys.hashes(start, scratch[:n]), found)
 }
 
-func run(blocks []block, hashes []uint64, found *bitset) (hits int) {
-	if hits, ran := runInPlace(blocks, Hashes(hashes), 0, len(hashes), found); ran {
+func probe(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
+	if hits, ran := probeInPlace(blocks, Hashes(hashes), 0, len(hashes), found); ran {
 		return hits
 	}
 	if found != nil {

@@ -3,6 +3,7 @@
 package parquet
 
 import (
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/cpu"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/race"
@@ -15,49 +16,49 @@ var nearBlocks = cpu.NearBytes() / blockBytes //nolint:unused // The assembly re
 // hash them first. All assume at least one block, and GroupKeys to PieceKeys keys.
 
 //go:noescape
-func queryAVX2(blocks []block, hashes []uint64, found *bitset) (hits int)
+func queryAVX2(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func addAVX2(blocks []block, hashes []uint64)
 
 //go:noescape
-func queryAVX512(blocks []block, hashes []uint64, found *bitset) (hits int)
+func queryAVX512(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func addAVX512(blocks []block, hashes []uint64)
 
 //go:noescape
-func query32AVX2(blocks []block, values []uint32, found *bitset) (hits int)
+func query32AVX2(blocks []block, values []uint32, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add32AVX2(blocks []block, values []uint32)
 
 //go:noescape
-func query32AVX512(blocks []block, values []uint32, found *bitset) (hits int)
+func query32AVX512(blocks []block, values []uint32, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add32AVX512(blocks []block, values []uint32)
 
 //go:noescape
-func query64AVX2(blocks []block, values []uint64, found *bitset) (hits int)
+func query64AVX2(blocks []block, values []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add64AVX2(blocks []block, values []uint64)
 
 //go:noescape
-func query64AVX512(blocks []block, values []uint64, found *bitset) (hits int)
+func query64AVX512(blocks []block, values []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add64AVX512(blocks []block, values []uint64)
 
 //go:noescape
-func query128AVX2(blocks []block, values [][16]byte, found *bitset) (hits int)
+func query128AVX2(blocks []block, values [][16]byte, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add128AVX2(blocks []block, values [][16]byte)
 
 //go:noescape
-func query128AVX512(blocks []block, values [][16]byte, found *bitset) (hits int)
+func query128AVX512(blocks []block, values [][16]byte, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add128AVX512(blocks []block, values [][16]byte)
@@ -85,26 +86,26 @@ func hashShortValues(out []uint64, keys Keys, start int) (done int) {
 	return done
 }
 
-// runInPlace is runPiece, if a vector kernel takes the keys as they are.
-func runInPlace(blocks []block, keys Keys, start, n int, found *bitset) (hits int, ran bool) {
+// probeInPlace is probePiece, if a vector kernel takes the keys as they are.
+func probeInPlace(blocks []block, keys Keys, start, n int, found *batch.Bitset) (hits int, ran bool) {
 	switch {
 	case cpu.Active == cpu.Generic || n < layout.GroupKeys:
 		return 0, false
 	case keys.form == formHashes:
-		return runHashes(blocks, elements[uint64](keys, start, n), found), true
+		return probeHashes(blocks, elements[uint64](keys, start, n), found), true
 	case keys.form == formInt32 || keys.form == formFloat32:
-		return run32(blocks, elements[uint32](keys, start, n), found), true
+		return probe32(blocks, elements[uint32](keys, start, n), found), true
 	case keys.form == formInt64 || keys.form == formFloat64:
-		return run64(blocks, elements[uint64](keys, start, n), found), true
+		return probe64(blocks, elements[uint64](keys, start, n), found), true
 	case keys.form == formArrays:
-		return run128(blocks, elements[[16]byte](keys, start, n), found), true
+		return probe128(blocks, elements[[16]byte](keys, start, n), found), true
 	}
 	return 0, false
 }
 
 // These name each kernel: a call through a function value would move the buffers to the heap.
 
-func runHashes(blocks []block, hashes []uint64, found *bitset) (hits int) {
+func probeHashes(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
 	race.Read(hashes)
 	switch avx512 := cpu.Active == cpu.AVX512; {
 	case found != nil && avx512:
@@ -119,7 +120,7 @@ func runHashes(blocks []block, hashes []uint64, found *bitset) (hits int) {
 	return 0
 }
 
-func run32(blocks []block, values []uint32, found *bitset) (hits int) {
+func probe32(blocks []block, values []uint32, found *batch.Bitset) (hits int) {
 	race.Read(values)
 	switch avx512 := cpu.Active == cpu.AVX512; {
 	case found != nil && avx512:
@@ -134,7 +135,7 @@ func run32(blocks []block, values []uint32, found *bitset) (hits int) {
 	return 0
 }
 
-func run64(blocks []block, values []uint64, found *bitset) (hits int) {
+func probe64(blocks []block, values []uint64, found *batch.Bitset) (hits int) {
 	race.Read(values)
 	switch avx512 := cpu.Active == cpu.AVX512; {
 	case found != nil && avx512:
@@ -149,7 +150,7 @@ func run64(blocks []block, values []uint64, found *bitset) (hits int) {
 	return 0
 }
 
-func run128(blocks []block, values [][16]byte, found *bitset) (hits int) {
+func probe128(blocks []block, values [][16]byte, found *batch.Bitset) (hits int) {
 	race.Read(values)
 	switch avx512 := cpu.Active == cpu.AVX512; {
 	case found != nil && avx512:

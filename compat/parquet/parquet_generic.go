@@ -4,7 +4,9 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/splitblock"
 )
 
 // The pure-Go kernels. Those for batches take at most a piece of hashes.
@@ -13,7 +15,7 @@ func blockOf(blocks []block, hash uint64) *block { return &blocks[hash>>32*uint6
 
 func word(b *block, i int) uint32 { return binary.LittleEndian.Uint32(b[4*i:]) }
 
-func position(hash uint64, i int) uint32 { return uint32(hash) * layout.ParquetSalts[i] >> 27 }
+func position(hash uint64, i int) uint32 { return uint32(hash) * splitblock.Salts[i] >> 27 }
 
 func queryOne(blocks []block, hash uint64) bool {
 	b := blockOf(blocks, hash)
@@ -23,12 +25,10 @@ func queryOne(blocks []block, hash uint64) bool {
 
 func addOne(blocks []block, hash uint64) {
 	b := blockOf(blocks, hash)
-	for i := range layout.ParquetSalts {
+	for i := range splitblock.Salts {
 		binary.LittleEndian.PutUint32(b[4*i:], word(b, i)|1<<position(hash, i))
 	}
 }
-
-const fetchKeys = 64
 
 // fetch brings the blocks of the next few keys into cache. Go cannot prefetch, but
 // a loop that only loads keeps many misses in flight. Inlined, it would be dropped.
@@ -36,30 +36,25 @@ const fetchKeys = 64
 //go:noinline
 //nolint:unparam // The result keeps the loads.
 func fetch(blocks []block, hashes []uint64) (unused byte) {
-	for _, hash := range hashes[:min(len(hashes), fetchKeys)] {
+	for _, hash := range hashes[:min(len(hashes), layout.SpanKeys)] {
 		unused |= blockOf(blocks, hash)[0]
 	}
 	return unused
 }
 
-func queryGeneric(blocks []block, hashes []uint64, found *bitset) (hits int) {
+func queryGeneric(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
 	for i, hash := range hashes {
-		if i%fetchKeys == 0 {
+		if i%layout.SpanKeys == 0 {
 			fetch(blocks, hashes[i:])
 		}
-		var hit byte
-		if queryOne(blocks, hash) {
-			hit = 1
-		}
-		found[i/8] |= hit << (i % 8)
-		hits += int(hit)
+		hits += found.Put(i, queryOne(blocks, hash))
 	}
 	return hits
 }
 
 func addGeneric(blocks []block, hashes []uint64) {
 	for i, hash := range hashes {
-		if i%fetchKeys == 0 {
+		if i%layout.SpanKeys == 0 {
 			fetch(blocks, hashes[i:])
 		}
 		addOne(blocks, hash)
@@ -69,7 +64,7 @@ func addGeneric(blocks []block, hashes []uint64) {
 // passShare returns the share of the absent keys that land on b that it passes.
 func passShare(b *block) float64 {
 	share := 1.0
-	for i := range layout.ParquetSalts {
+	for i := range splitblock.Salts {
 		share *= float64(bits.OnesCount32(word(b, i))) / 32
 	}
 	return share

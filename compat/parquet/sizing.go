@@ -5,7 +5,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/errs"
-	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/splitblock"
 )
 
 const maxPortableBytes = 128 << 20
@@ -15,7 +15,7 @@ func sizeFor(capacity int, rate float64) (int, error) {
 		return 0, err
 	}
 	for size := blockBytes; size <= maxPortableBytes; size *= 2 {
-		if layout.ParquetRate(float64(capacity)/float64(size/blockBytes)) <= rate {
+		if splitblock.Rate(float64(capacity)/float64(size/blockBytes)) <= rate {
 			return size, nil
 		}
 	}

@@ -92,6 +92,13 @@ func (s stoppable) Write(data []byte) (int, error) {
 	return s.file.Write(data)
 }
 
+func (s stoppable) WriteAt(data []byte, offset int64) (int, error) {
+	if err := s.stopped(); err != nil {
+		return 0, err
+	}
+	return s.file.WriteAt(data, offset)
+}
+
 // followLinks returns the path that a chain of links ends at, which need not
 // exist. os.Stat has already refused a chain that loops. Paths are not cleaned,
 // since ".." after a linked directory is the system's to resolve.

@@ -44,3 +44,6 @@ func NeedLarge(tb testing.TB) {
 		tb.Skipf("a large test: it needs %s=1, and no -short", variable)
 	}
 }
+
+// UnlessLarge is Pick for a test that is the same with and without -short.
+func UnlessLarge[T any](usual, large T) T { return Pick(usual, usual, large) }

@@ -1,5 +1,5 @@
-// Package layout holds the constants and the sizing model that the library
-// and its assembly generator share.
+// Package layout holds the sizes and places that the library and its assembly
+// generator must agree on.
 package layout
 
 // The bit layout. These values are part of the stored format.
@@ -30,12 +30,17 @@ const (
 	// each bit of a register.
 	SpanKeys = 64
 
+	// StretchBytes is how much of a filter a pass over all of it takes at a time.
+	// A copy, a clear, a checksum or a kernel could not be preempted over the whole.
+	StretchBytes = 256 << 10
+
 	// The hashing kernels take keys of these lengths; package xxh3 gets the rest.
 	MinKernelKey = 4
 	MaxKernelKey = 128
 
 	// Where the single-key kernels find the fields of package bloom's table.
-	TableBlocks  = 16
-	TableRounds  = 40
-	TableIntFlip = 48
+	TableBlocks  = 0
+	TableRounds  = 24
+	TableSeed    = 32
+	TableIntFlip = 40
 )

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/kerneltest"
 	"github.com/bloom/bloom/internal/memory"
 )
@@ -25,18 +26,19 @@ func TestMappedOutlivesItsFile(t *testing.T) {
 	if err := next.Save(path); err != nil || !must(Load(path)).Equal(next) || m.Verify() != nil {
 		t.Fatalf("replacing the file: %v", err)
 	}
-	kerneltest.Each(t, func(t *testing.T) { checkSameAnswers(t, m, old, sequence(9000, 2000)) })
+	kerneltest.Each(t, func(t *testing.T) { checkSameAnswers(t, m, old, filtertest.Sequence(9000, 2000)) })
 
 	if first, second := m.Close(), m.Close(); first != nil || second != nil {
 		t.Fatal(first, second)
 	}
-	keys := Ints(sequence(0, 8))
+	keys := Ints(filtertest.Sequence(0, 8))
 	for _, query := range []func(){
 		func() { m.MayContain(nil) }, func() { m.MayContainString("") }, func() { m.MayContainUint64(0) }, func() { m.MayContainHash(0) },
 		func() { m.MayContainBatch(keys, make([]bool, 8)) }, func() { m.MayContainBitmap(keys, []byte{0}) }, func() { m.Select(nil, keys) },
+		func() { m.Refine([]uint32{0}, keys) },
 		func() { m.EstimatedRate() }, func() { m.EstimatedKeys() }, func() { _ = m.Verify() },
 	} {
-		wantPanic(t, query, "after Close")
+		filtertest.WantPanic(t, query, "after Close")
 	}
 }
 
@@ -50,7 +52,7 @@ func TestOpenUnverifiedLeavesTheBlocksToVerify(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := must(OpenUnverified(path))
-	wantError(t, m.Verify(), ErrDamaged, "checksum")
+	filtertest.WantError(t, m.Verify(), ErrDamaged, "checksum")
 	if err := m.Close(); err != nil {
 		t.Error(err)
 	}
@@ -58,11 +60,11 @@ func TestOpenUnverifiedLeavesTheBlocksToVerify(t *testing.T) {
 
 func TestFileErrorsNameThePath(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "missing", "filter")
-	for _, err := range []error{goldenFilter().Save(path), errorOf(Load(path)), errorOf(Open(path))} {
-		wantError(t, err, fs.ErrNotExist, path)
+	for _, err := range []error{goldenFilter().Save(path), filtertest.ErrorOf(Load(path)), filtertest.ErrorOf(Open(path))} {
+		filtertest.WantError(t, err, fs.ErrNotExist, path)
 	}
 	path = saved(t, goldenFilter())
-	wantError(t, new(Filter).Save(path), ErrConfig, path)
+	filtertest.WantError(t, new(Filter).Save(path), ErrConfig, path)
 	if !must(Load(path)).Equal(goldenFilter()) {
 		t.Error("a failed Save changed the file")
 	}

@@ -1,8 +1,11 @@
-package layout
+// Package sizing is the model of a blocked filter's rate, and the choice of its shape.
+package sizing
 
 import (
 	"math"
 	"math/bits"
+
+	"github.com/bloom/bloom/internal/layout"
 )
 
 const (
@@ -13,8 +16,8 @@ const (
 	// be folded by powers of two.
 	significantBits = 8
 
-	// MaxSizedBlocks is the largest block count that sizing chooses.
-	MaxSizedBlocks = (1<<significantBits - 1) << (32 - significantBits)
+	// MaxBlocks is the largest block count that sizing chooses.
+	MaxBlocks = (1<<significantBits - 1) << (32 - significantBits)
 )
 
 // Shape is the size of a filter and the number of blocks that each key sets bits in.
@@ -29,22 +32,22 @@ func CollisionRate(keys float64) float64 { return keys / (1 << 64) }
 
 // Rate returns the false-positive rate of a filter that holds that many keys.
 func (s Shape) Rate(keys float64) float64 {
-	pass := passRate(keys*float64(s.Rounds)/float64(s.Blocks), 64)
+	pass := PassRate(keys*float64(s.Rounds)/float64(s.Blocks), 64)
 	return min(1, math.Pow(pass, float64(s.Rounds))+CollisionRate(keys))
 }
 
-// passRate returns the chance that one round passes an absent key:
+// PassRate returns the chance that one round passes an absent key:
 // E[(1 - (1 - 1/wordBits)^j)^8], where a block's load j is Poisson with the given mean.
-func passRate(load, wordBits float64) float64 {
+func PassRate(load, wordBits float64) float64 {
 	stayClear := 1 - 1/wordBits
 	sum := 0.0
 	if load > 16 {
 		// The binomial expansion has a closed form. Its terms alternate, and
 		// cancel too far for the tiny results of light loads.
 		coefficient, allClear := 1.0, 1.0
-		for k := range BlockWords + 1 {
+		for k := range layout.BlockWords + 1 {
 			sum += coefficient * math.Exp(load*(allClear-1))
-			coefficient *= -float64(BlockWords-k) / float64(k+1)
+			coefficient *= -float64(layout.BlockWords-k) / float64(k+1)
 			allClear *= stayClear
 		}
 		return sum
@@ -63,14 +66,14 @@ func passRate(load, wordBits float64) float64 {
 // 5% of the smallest, the one with the fewest rounds. It reports false if no
 // filter is large enough.
 func ShapeFor(keys, rate float64) (Shape, bool) {
-	var blocks [MaxRounds + 1]uint64
+	var blocks [layout.MaxRounds + 1]uint64
 	smallest := uint64(math.MaxUint64)
-	for rounds := 1; rounds <= MaxRounds; rounds++ {
+	for rounds := 1; rounds <= layout.MaxRounds; rounds++ {
 		blocks[rounds] = fewestBlocks(keys, rate, rounds)
 		smallest = min(smallest, blocks[rounds])
 	}
-	for rounds := 1; rounds <= MaxRounds; rounds++ {
-		if n := blocks[rounds]; n <= MaxSizedBlocks && float64(n) <= roundWorth*float64(smallest) {
+	for rounds := 1; rounds <= layout.MaxRounds; rounds++ {
+		if n := blocks[rounds]; n <= MaxBlocks && float64(n) <= roundWorth*float64(smallest) {
 			return Shape{roundDown(n + granule(n) - 1), rounds}, true
 		}
 	}
@@ -78,12 +81,12 @@ func ShapeFor(keys, rate float64) (Shape, bool) {
 }
 
 // fewestBlocks returns the least block count that meets the rate, or one more
-// than MaxSizedBlocks.
+// than MaxBlocks.
 func fewestBlocks(keys, rate float64, rounds int) uint64 {
-	tooFew, enough := uint64(0), uint64(MaxSizedBlocks+1)
+	tooFew, enough := uint64(0), uint64(MaxBlocks+1)
 	// No rate that a 64-bit hash can deliver takes many blocks a key when the
 	// rounds are well chosen, and the search is shorter from there.
-	if guess := uint64(min(keys+1, MaxSizedBlocks)); (Shape{guess, rounds}).Rate(keys) <= rate {
+	if guess := uint64(min(keys+1, MaxBlocks)); (Shape{guess, rounds}).Rate(keys) <= rate {
 		enough = guess
 	}
 	for enough-tooFew > 1 {
@@ -101,11 +104,11 @@ func fewestBlocks(keys, rate float64, rounds int) uint64 {
 func ShapeWithin(keys float64, blocks uint64) Shape {
 	blocks = roundDown(blocks)
 	toBeat := 1.0
-	for rounds := 1; rounds <= MaxRounds; rounds++ {
+	for rounds := 1; rounds <= layout.MaxRounds; rounds++ {
 		toBeat = min(toBeat, Shape{blocks, rounds}.Rate(keys*roundWorth))
 	}
 	shape := Shape{blocks, 1}
-	for shape.Rounds < MaxRounds && shape.Rate(keys) > toBeat {
+	for shape.Rounds < layout.MaxRounds && shape.Rate(keys) > toBeat {
 		shape.Rounds++
 	}
 	return shape

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package bloom
+package batch
 
 func hashInts(out, keys []uint64, seed uint64) { hashIntsGeneric(out, keys, seed) }
 

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package bloom
+package batch
 
 import (
 	"math/bits"
@@ -76,7 +76,8 @@ func hashInts(out, keys []uint64, seed uint64) {
 	}
 }
 
-func raceReadFields(data []byte, keys, width, stride int) {
+// RaceReadFields tells the race detector that a kernel reads fixed-width keys.
+func RaceReadFields(data []byte, keys, width, stride int) {
 	if race.Enabled {
 		for i := range keys {
 			race.Read(data[i*stride:][:width])
@@ -86,7 +87,7 @@ func raceReadFields(data []byte, keys, width, stride int) {
 
 func hashFixed(out []uint64, data []byte, width, stride int, seed uint64) {
 	whole := wholeGroups(out)
-	raceReadFields(data, len(whole), width, stride)
+	RaceReadFields(data, len(whole), width, stride)
 	switch avx512 := cpu.Active == cpu.AVX512; {
 	case len(whole) == 0 || width < layout.MinKernelKey || width > layout.MaxKernelKey:
 		whole = nil
@@ -120,7 +121,7 @@ func hashStrings(out []uint64, keys []string, seed uint64) {
 	race.Read(keys)
 	for skipped := hashStringsAVX2(out, keys[:len(out)], seed); skipped != 0; skipped &= skipped - 1 {
 		i := bits.TrailingZeros64(skipped)
-		out[i] = hashString(keys[i], seed)
+		out[i] = HashString(keys[i], seed)
 	}
 }
 

@@ -1,0 +1,94 @@
+package batch
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// A Bitset has one answer for each key of a piece, lowest bit first. The bits
+// past the last key are clear.
+type Bitset [layout.PieceKeys / 8]byte
+
+// Bit returns 1 for true and 0 for false.
+func Bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// Get reports whether bit i is set.
+func (b *Bitset) Get(i int) bool { return b[uint(i)/8]>>(uint(i)%8)&1 != 0 }
+
+// Put stores bit i, which must be clear, and returns it as a count of hits.
+func (b *Bitset) Put(i int, set bool) int {
+	b[uint(i)/8] |= byte(Bit(set)) << (uint(i) % 8)
+	return Bit(set)
+}
+
+// Word returns the 64 bits from base, a multiple of 8.
+func (b *Bitset) Word(base int) uint64 { return binary.LittleEndian.Uint64(b[uint(base)/8:]) }
+
+// PutWord stores the 64 bits from base, a multiple of 8, and counts those that are set.
+func (b *Bitset) PutWord(base int, word uint64) int {
+	binary.LittleEndian.PutUint64(b[uint(base)/8:], word)
+	return bits.OnesCount64(word)
+}
+
+// AllSet reports whether the n bits from i are set. They must begin before the
+// last word, and n is at most 56.
+func (b *Bitset) AllSet(i, n int) bool { return ^b.Word(i)>>(uint(i)%8)&(1<<n-1) == 0 }
+
+// Complement returns the first n bits inverted.
+func (b *Bitset) Complement(n int) (inverted Bitset) {
+	for base := 0; base < n; base += 64 {
+		inverted.PutWord(base, ^b.Word(base)&(1<<(n-base)-1))
+	}
+	return inverted
+}
+
+// Or sets those of the first n bits that other has.
+func (b *Bitset) Or(n int, other *Bitset) {
+	for base := 0; base < n; base += 64 {
+		b.PutWord(base, b.Word(base)|other.Word(base))
+	}
+}
+
+// Pick copies the hashes whose bits are set to the start of scratch, which may be
+// where they are, and returns them.
+func (b *Bitset) Pick(scratch, hashes []uint64) []uint64 {
+	picked := 0
+	for base := 0; base < len(hashes); base += 64 {
+		for word := b.Word(base); word != 0; word &= word - 1 {
+			scratch[picked] = hashes[base+bits.TrailingZeros64(word)]
+			picked++
+		}
+	}
+	return scratch[:picked]
+}
+
+// KeepPassed clears the k-th set bit among the first n unless passed has bit k.
+// That takes the answers for what Pick returned back to their keys.
+func (b *Bitset) KeepPassed(n int, passed *Bitset) {
+	k := 0
+	for base := 0; base < n; base += 64 {
+		var kept uint64
+		for word := b.Word(base); word != 0; word &= word - 1 {
+			kept |= word & -word * uint64(Bit(passed.Get(k)))
+			k++
+		}
+		b.PutWord(base, kept)
+	}
+}
+
+// Positions fills out with first+i for the first len(out) set bits i.
+func (b *Bitset) Positions(out []uint32, first uint32) {
+	for base, done := 0, 0; done < len(out); base += 64 {
+		for word := b.Word(base); word != 0 && done < len(out); word &= word - 1 {
+			out[done] = first + uint32(base+bits.TrailingZeros64(word))
+			done++
+		}
+	}
+}

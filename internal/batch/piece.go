@@ -1,0 +1,70 @@
+package batch
+
+import (
+	"fmt"
+	"iter"
+	"unsafe"
+
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// A Piece is the part of a batch that one call of a kernel takes: 1 to PieceKeys
+// neighbouring keys, or the keys that so many neighbours in a selection name.
+type Piece struct {
+	Start, Len int
+	rows       *uint32 // the piece's part of the selection, if there is one
+}
+
+// Pieces cuts count keys into pieces of at most longest, a multiple of 8 that is
+// no more than PieceKeys. A caller that needs scratch passes its length.
+func Pieces(count, longest int) iter.Seq[Piece] {
+	return func(yield func(Piece) bool) {
+		for start := 0; start < count; start += min(count-start, longest) {
+			if !yield(Piece{Start: start, Len: min(count-start, longest)}) {
+				return
+			}
+		}
+	}
+}
+
+// Scratch for the hashes of a piece. Go clears it on every call, so a batch
+// takes the shortest that it fits.
+type (
+	// BurstScratch is for a batch of at most its length.
+	BurstScratch [32]uint64
+	// ShortScratch is for a batch of at most its length.
+	ShortScratch [256]uint64
+	// Scratch is for any batch.
+	Scratch [layout.PieceKeys]uint64
+)
+
+// Rows returns the positions of the keys of a piece of a selection, or else nil.
+// They are the caller's, and not CheckRow.
+func (p Piece) Rows() []uint32 {
+	if p.rows == nil {
+		return nil
+	}
+	return unsafe.Slice(p.rows, p.Len)
+}
+
+// Part returns n keys of p, from its key i.
+func (p Piece) Part(i, n int) Piece {
+	part := Piece{Start: p.Start + i, Len: n}
+	if p.rows != nil {
+		part.rows = &p.Rows()[i:][:n][0]
+	}
+	return part
+}
+
+// CheckRow returns a selected row, if it is one of count keys.
+func CheckRow(row uint32, count int) uint {
+	if uint(row) >= uint(count) {
+		panic(outsideKeys(row, count))
+	}
+	return uint(row)
+}
+
+//go:noinline
+func outsideKeys(row uint32, count int) string {
+	return fmt.Sprintf("bloom: Refine: position %d is outside the %d keys", row, count)
+}

@@ -1,0 +1,31 @@
+// Package secret has the constants of XXH3-64, which the hashing kernels and
+// their generator share.
+package secret
+
+// The constants for inputs of 4 to 128 bytes.
+const (
+	Prime     = 0x9e3779b185ebca87 // multiplies the length of 17 to 128 bytes
+	Avalanche = 0x165667919e3779f9 // finishes 9 bytes and more
+	Scramble  = 0x9fb21c651e98df25 // finishes 4 to 8 bytes
+
+	FlipTiny  = secret1 ^ secret2 // masks an input of 4 to 8 bytes
+	FlipFirst = secret3 ^ secret4 // masks the first word of 9 to 16 bytes
+	FlipLast  = secret5 ^ secret6 // masks the last word of 9 to 16 bytes
+)
+
+const (
+	secret1 uint64 = 0x1cad21f72c81017c
+	secret2 uint64 = 0xdb979083e96dd4de
+	secret3 uint64 = 0x1f67b3b7a4a44072
+	secret4 uint64 = 0x78e5c0cc4ee679cb
+	secret5 uint64 = 0x2172ffcc7dd05a82
+	secret6 uint64 = 0x8e2443f7744608b8
+)
+
+// Default is the first 128 bytes of the default secret, as little-endian words.
+var Default = [16]uint64{
+	0xbe4ba423396cfeb8, secret1, secret2, secret3,
+	secret4, secret5, secret6, 0x4c263a81e69035e0,
+	0xcb00c391bb52283c, 0xa32e531b8b65d088, 0x4ef90da297486471, 0xd8acdea946ef1938,
+	0x3f349ce33f76faa8, 0x1d4f0bc7c7bbdcf9, 0x3159b4cd4be0518a, 0x647378d9c97e9fc8,
+}

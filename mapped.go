@@ -1,0 +1,53 @@
+package bloom
+
+import (
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/stored"
+)
+
+// Mapped queries a filter in its file, which processes share through the page
+// cache. It takes any number of readers. The file must not be changed in place
+// while it is open; replacing it with [Filter.Save] is safe. A Mapped that is
+// dropped without Close is released when it is collected.
+//
+// It does not own its bytes, so encoding it, as JSON or otherwise, is an error.
+type Mapped struct {
+	borrowed
+	table
+	file *stored.File
+}
+
+// Open maps the filter at path and checks all of it. It reads the file instead
+// where it cannot be mapped: a pipe, a file system without mmap, or on Windows
+// or WebAssembly.
+func Open(path string) (*Mapped, error) { return open(path, true) }
+
+// OpenUnverified is [Open] for a file too large to read through. It checks only
+// the header and the length, so damaged blocks can lose keys unnoticed until
+// [Mapped.Verify] is called.
+func OpenUnverified(path string) (*Mapped, error) { return open(path, false) }
+
+func open(path string, verify bool) (*Mapped, error) {
+	file, err := stored.Open(path, stored.Blocked, bodySize, verify)
+	if err != nil {
+		return nil, err
+	}
+	t := tableOf(planIn(file.Header), file.Header.Longs[fieldSeed], memory.HugePages, blocksOf(file.Body))
+	return &Mapped{table: t, file: file}, nil
+}
+
+// Verify reads all the blocks, and returns [ErrDamaged] if they have changed.
+func (m *Mapped) Verify() error {
+	if !m.beginRead() {
+		return nil
+	}
+	return m.file.Verify()
+}
+
+// Close releases the file. No query may be running, and a later one panics.
+// Closing again does nothing.
+func (m *Mapped) Close() error {
+	file := m.file
+	m.blocks, m.rounds, m.file, m.closed = nil, 0, nil, true
+	return file.Close()
+}

@@ -1,0 +1,67 @@
+package bloom
+
+import (
+	"io"
+
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/stored"
+)
+
+// Save stores f at path atomically: it writes and syncs a temporary file in the
+// same directory, then renames it. A crash or a full disk leaves the old file
+// whole, and readers that have it open or mapped keep it. A process that is
+// killed may leave a file named .bloom-*.tmp.
+//
+// Save follows symbolic links. It keeps an existing file's permissions, on Linux
+// its ACL and user.* attributes, and where it may its owner and group. It never
+// lets anyone new read the file.
+func (f *Filter) Save(path string) error { return stored.Save(path, f) }
+
+// Load reads and checks the filter that is all of the file at path.
+func Load(path string) (*Filter, error) { return filterFormat(memory.HugePages).Load(path) }
+
+func filterFormat(pages memory.Pages) stored.Format[Filter] {
+	return stored.Format[Filter]{Kind: stored.Blocked, Decode: func(r *stored.Reader) (Filter, error) {
+		t, err := readTable(r, pages)
+		return Filter{t}, err
+	}}
+}
+
+// WriteTo writes the stored form of f, which is the same bytes from every tier
+// and architecture. The zero Filter has none, and gives [ErrConfig].
+func (f *Filter) WriteTo(w io.Writer) (written int64, err error) {
+	if err := f.checkStorable("Filter"); err != nil {
+		return 0, err
+	}
+	return stored.Write(w, headerOf(f.Plan(), f.seed), f.bytes())
+}
+
+// ReadFrom replaces f with one stored filter, and reads nothing past its end.
+// It checks every byte, and leaves f as it was on any error. If r is already at
+// its end, the error matches [io.EOF] as well as [ErrNotFilter].
+//
+// A header alone cannot make it allocate much. Where r has a Len or Seek method
+// to show that the bytes are there, it needs no memory but the filter's, and
+// otherwise a quarter more.
+func (f *Filter) ReadFrom(r io.Reader) (read int64, err error) {
+	return filterFormat(f.pages).ReadFrom(f, r)
+}
+
+// The marshalers take a Filter by value. Otherwise JSON would silently write {}
+// for a Filter that is a field of a struct passed by value.
+
+// MarshalBinary returns what [Filter.WriteTo] writes.
+func (f Filter) MarshalBinary() ([]byte, error) { return f.AppendBinary(nil) }
+
+// AppendBinary appends what [Filter.WriteTo] writes to b.
+func (f Filter) AppendBinary(b []byte) ([]byte, error) { return stored.Append(b, &f, f.SizeBytes()) }
+
+// UnmarshalBinary replaces f with a copy of the stored filter that is all of
+// data. It leaves f as it was on any error.
+func (f *Filter) UnmarshalBinary(data []byte) error { return filterFormat(f.pages).Unmarshal(f, data) }
+
+// MarshalText returns the stored form in standard base64.
+func (f Filter) MarshalText() ([]byte, error) { return stored.MarshalText(f) }
+
+// UnmarshalText is [Filter.UnmarshalBinary] for what [Filter.MarshalText] returns.
+func (f *Filter) UnmarshalText(text []byte) error { return stored.UnmarshalText(f, text) }
