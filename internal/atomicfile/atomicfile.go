@@ -6,61 +6,43 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
+	"syscall"
+
+	"github.com/bloom/bloom/internal/errs"
 )
 
-// Check returns why Write could not replace the file at path, where that is known in advance.
-func Check(path string) error {
+// Write replaces the file at path with content, whose writer is also an
+// [io.WriterAt]. It follows symbolic links. The new file gives the old one's
+// access as far as the process may, and never more. If ctx ends in time, Write
+// stops and leaves the old file.
+func Write(ctx context.Context, path string, content io.WriterTo) error {
 	if _, err := existing(path); err != nil {
 		return err
 	}
-	dir, _ := filepath.Split(followLinks(path))
-	if err := checkWritable(dir + "."); err != nil {
-		return fmt.Errorf("no file can be made in its directory: %w", err)
-	}
-	return nil
+	return write(ctx, followLinks(path), content, func() error { return nil })
 }
 
-// existing describes the file at path, or returns nil if there is none.
-func existing(path string) (fs.FileInfo, error) {
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err == nil && !info.Mode().IsRegular():
-		return nil, errors.New("not a regular file")
-	default:
-		return info, err
-	}
-}
-
-// Write replaces the file at path with content. It follows symbolic links, and
-// keeps the permissions and, where it may, the owner of a file that is already
-// there. If ctx ends in time, it stops and leaves the old file.
-func Write(ctx context.Context, path string, content io.WriterTo) error {
-	old, err := existing(path)
+// write is Write to a path that is no link. confirm has the last word before the rename.
+func write(ctx context.Context, path string, content io.WriterTo, confirm func() error) error {
+	old, err := accessOf(path)
 	if err != nil {
 		return err
 	}
-	path = followLinks(path)
-	dir, _ := filepath.Split(path)
-
 	mode := fs.FileMode(0o666) // Less the umask, which os.CreateTemp would ignore.
 	if old != nil {
-		mode = old.Mode().Perm()
+		mode = 0o600 // Whoever opened it now could read it later, whatever its mode then.
 	}
-	temp, err := os.OpenFile(dir+".bloom-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp, err := os.OpenFile(inDirOf(path, ".bloom-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return withoutPath(err)
+		return errs.WithoutPath(err)
 	}
 	_, err = content.WriteTo(stoppable{ctx.Err, temp})
 	if err == nil && old != nil {
-		keepOwner(temp, old)
-		err = temp.Chmod(mode)
+		err = old.giveTo(temp)
 	}
 	if err == nil {
 		err = temp.Sync()
@@ -69,15 +51,18 @@ func Write(ctx context.Context, path string, content io.WriterTo) error {
 		err = closeErr
 	}
 	if err == nil {
+		err = confirm()
+	}
+	if err == nil {
 		err = ctx.Err()
 	}
 	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {
-		return errors.Join(withoutPath(err), os.Remove(temp.Name()))
+		return errors.Join(errs.WithoutPath(err), os.Remove(temp.Name()))
 	}
-	return syncDir(dir + ".")
+	return syncDir(inDirOf(path, "."))
 }
 
 type stoppable struct {
@@ -99,32 +84,6 @@ func (s stoppable) WriteAt(data []byte, offset int64) (int, error) {
 	return s.file.WriteAt(data, offset)
 }
 
-// followLinks returns the path that a chain of links ends at, which need not
-// exist. os.Stat has already refused a chain that loops. Paths are not cleaned,
-// since ".." after a linked directory is the system's to resolve.
-func followLinks(path string) string {
-	for {
-		target, err := os.Readlink(path)
-		if err != nil {
-			return path
-		}
-		if !filepath.IsAbs(target) {
-			dir, _ := filepath.Split(path)
-			target = dir + target
-		}
-		path = target
-	}
-}
-
-// withoutPath drops the temporary file's name, which means nothing to the caller.
-func withoutPath(err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
-}
-
 // syncDir makes a rename survive a power cut, where directories can be synced.
 func syncDir(path string) error {
 	if runtime.GOOS == "windows" {
@@ -137,5 +96,9 @@ func syncDir(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(dir.Sync(), dir.Close())
+	defer dir.Close()
+	if err := dir.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
 }

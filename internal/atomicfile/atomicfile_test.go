@@ -72,3 +72,15 @@ func TestOwnerSurvives(t *testing.T) {
 		t.Errorf("it belongs to %d:%d: %v", stat.Uid, stat.Gid, err)
 	}
 }
+
+func TestContentCanWriteItsHeaderLast(t *testing.T) {
+	path := oldFile(t)
+	err := Write(t.Context(), path, writerFunc(func(w io.Writer) (int64, error) {
+		n, err := io.WriteString(w, "....body")
+		_, headerErr := w.(io.WriterAt).WriteAt([]byte("head"), 0)
+		return int64(n), errors.Join(err, headerErr)
+	}))
+	if wantContent(t, path, "headbody"); err != nil {
+		t.Error(err)
+	}
+}

@@ -7,9 +7,8 @@ import (
 	"os"
 )
 
+func keepGroup(*os.File, fs.FileInfo) (kept bool) { return true }
+
 func keepOwner(*os.File, fs.FileInfo) {}
 
-func checkWritable(dir string) error {
-	_, err := os.Stat(dir)
-	return withoutPath(err)
-}
+func checkWritable(string) error { return nil }

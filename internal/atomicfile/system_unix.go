@@ -10,12 +10,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// keepOwner gives file the group and the owner of old, as far as the process may.
+// keepGroup gives file the group of old, if the process may. It goes by the
+// result, since some file systems ignore the request and others refuse even one
+// that changes nothing.
+func keepGroup(file *os.File, old fs.FileInfo) (kept bool) {
+	group := old.Sys().(*syscall.Stat_t).Gid
+	_ = file.Chown(-1, int(group))
+	info, err := file.Stat()
+	return err == nil && info.Sys().(*syscall.Stat_t).Gid == group
+}
+
+// keepOwner gives file the owner of old, if the process may.
 func keepOwner(file *os.File, old fs.FileInfo) {
-	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
-		_ = file.Chown(-1, int(stat.Gid))
-		_ = file.Chown(int(stat.Uid), -1)
-	}
+	_ = file.Chown(int(old.Sys().(*syscall.Stat_t).Uid), -1)
 }
 
 func checkWritable(dir string) error { return unix.Access(dir, unix.W_OK|unix.X_OK) }

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package atomicfile
+
+import "os"
+
+func (*access) readExtended(string) error { return nil }
+
+func writeExtended(*os.File, []byte, map[string][]byte) error { return nil }
