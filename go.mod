@@ -5,10 +5,12 @@ go 1.25.0
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/gofrs/flock v0.13.0
+	github.com/klauspost/compress v1.20.5
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/twmb/murmur3 v1.1.8
+	github.com/ulikunitz/xz v0.5.17
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/crypto v0.55.0
 	golang.org/x/sys v0.47.0

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/kerneltest"
+	"github.com/bloom/bloom/internal/cpu"
 )
 
 const (
@@ -40,8 +40,8 @@ func bench() error {
 	})
 	text := fmt.Sprintf("cpu:      %s (%s)\nfeatures: %s\nkernel:   %s\n\n%-28s", cpuid.CPU.BrandName, runtime.GOARCH,
 		strings.Join(features, " "), bloom.Kernel(), fmt.Sprintf("ns a key, batches of %d", benchBatch))
-	for kernel := range kerneltest.All() {
-		text += fmt.Sprintf("%9s", kernel)
+	for tier := range cpu.Best + 1 {
+		text += fmt.Sprintf("%12s", tier)
 	}
 	if err := printResult(text + "\n"); err != nil {
 		return err
@@ -66,7 +66,7 @@ func bench() error {
 		} {
 			text := fmt.Sprintf("%-28s", fmt.Sprintf("%s, %d KiB", row.name, kib))
 			for _, best := range bestTimes(row.run, ints) {
-				text += fmt.Sprintf("%9.2f", float64(best)/benchTurn)
+				text += fmt.Sprintf("%12.2f", float64(best)/benchTurn)
 			}
 			if err := printResult(text + "\n"); err != nil {
 				return err
@@ -78,12 +78,13 @@ func bench() error {
 
 // bestTimes returns each kernel's shortest turn. It changes ints before each.
 func bestTimes(run func(at int), ints []uint64) (best []time.Duration) {
-	for range kerneltest.All() {
+	defer func() { cpu.Active = cpu.Best }()
+	for range cpu.Best + 1 {
 		best = append(best, time.Hour)
 	}
 	for end := time.Now().Add(benchTime); time.Now().Before(end); {
-		kernel := 0
-		for range kerneltest.All() {
+		for tier := range cpu.Best + 1 {
+			cpu.Active = tier
 			for i := range ints {
 				ints[i]++
 			}
@@ -91,8 +92,7 @@ func bestTimes(run func(at int), ints []uint64) (best []time.Duration) {
 			for at := 0; at < benchTurn; at += benchBatch {
 				run(at)
 			}
-			best[kernel] = min(best[kernel], time.Since(start))
-			kernel++
+			best[tier] = min(best[tier], time.Since(start))
 		}
 	}
 	return best

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"errors"
-	"math"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/atomicfile"
+	"github.com/bloom/bloom/internal/cli/fullness"
+	"github.com/bloom/bloom/internal/cli/lines"
+	"github.com/bloom/bloom/internal/memory"
 )
 
 func buildCommand() *cobra.Command {
@@ -24,111 +25,84 @@ same --capacity, --rate and --seed.`,
   zcat urls-*.gz | bloom build --rate 0.1% --capacity 50M -o urls.bloom`,
 		DisableFlagsInUseLine: true,
 	}
-	var lines syntax
+	var input syntax
 	size, output := newSizing(), addOutputFlag(c)
 	size.addCapacityFlag(c)
 	size.addRateFlag(c)
 	size.addSeedFlag(c)
-	lines.addFlags(c)
+	input.addFlags(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		paths := orStandardInput(args)
-		if err := checkOutput(c, *output); err != nil {
+		d, err := outputTo(c, *output)
+		if err != nil {
 			return err
 		}
 		if err := checkInputs(paths...); err != nil {
 			return err
 		}
-		f, err := build(paths, lines, size)
+		f, err := build(paths, input, size)
 		if err != nil {
 			return err
 		}
-		return replace(*output, func() (*bloom.Filter, error) { return f, nil })
+		return d.replace(func() (*bloom.Filter, error) { return f, nil })
 	}
 	return c
 }
 
-func build(paths []string, lines syntax, size *sizing) (*bloom.Filter, error) {
+func build(paths []string, input syntax, size *sizing) (f *bloom.Filter, err error) {
+	var count int64
 	if !size.hasCapacity() {
-		return buildCounting(paths, lines, size)
+		f, count, err = buildCounting(paths, input, size)
+	} else if f, err = size.newFilter(size.capacity.Value); err == nil {
+		count, err = addKeys(f, paths, input)
 	}
-	f, err := size.newFilter(size.capacity.value)
-	if err != nil {
-		return nil, err
+	if err == nil && count == 0 {
+		warn(fullness.EmptyWarning)
 	}
-	return f, addLines(f, paths, lines)
+	return f, err
 }
 
-func addLines(f *bloom.Filter, paths []string, lines syntax) error {
-	return lines.scan(paths, newProgress(paths), func(b *batch) error {
-		f.AddBatch(bloom.Slices(b.keys))
+func addKeys(f *bloom.Filter, paths []string, input syntax) (count int64, err error) {
+	err = input.scan(paths, newProgress(paths), func(b *lines.Batch) error {
+		f.AddBatch(b.Keys(f.Seed()))
+		count += int64(len(b.Records))
 		return nil
 	})
+	return count, err
 }
 
-// buildCounting keeps each key's hash until it knows how many there are, in runs
-// that never have to be moved.
-func buildCounting(paths []string, lines syntax, size *sizing) (*bloom.Filter, error) {
-	const runKeys = 512 * batchKeys
-	var runs [][]uint64
-	count := 0
-	err := lines.scan(paths, newProgress(paths), func(b *batch) error {
-		if len(runs) == 0 || len(runs[len(runs)-1])+len(b.keys) > runKeys {
-			runs = append(runs, make([]uint64, 0, runKeys))
+func buildCounting(paths []string, input syntax, size *sizing) (f *bloom.Filter, count int64, err error) {
+	hashes, total, err := collectHashes(paths, input, size)
+	if err != nil {
+		return nil, 0, err
+	}
+	if f, err = size.newFilter(total); err != nil {
+		return nil, 0, err
+	}
+	for _, page := range hashes {
+		f.AddBatch(bloom.Hashes(page))
+	}
+	return f, int64(total), nil
+}
+
+// collectHashes keeps each key's hash until it is known how many there are, in
+// pages that never have to be moved.
+func collectHashes(paths []string, input syntax, size *sizing) (pages [][]uint64, count int, err error) {
+	const pageKeys, hashBytes = 512 * lines.BatchKeys, 8
+	err = input.scan(paths, newProgress(paths), func(b *lines.Batch) error {
+		keys := b.Keys(size.seed.Value)
+		if len(pages) == 0 || len(pages[len(pages)-1])+keys.Len() > pageKeys {
+			plan, _ := bloom.PlanFor(count+pageKeys, size.rate.Value) // Making the filter reports a rate that is out of reach.
+			if err := memory.CheckGrowth(int64(count)*hashBytes, pageKeys*hashBytes+plan.Bytes); err != nil {
+				return fmt.Errorf("out of memory after %d keys (%w); with --capacity, only the filter needs memory", count, err)
+			}
+			pages = append(pages, make([]uint64, 0, pageKeys))
 		}
-		run := &runs[len(runs)-1]
-		*run = (*run)[:len(*run)+len(b.keys)]
-		bloom.Slices(b.keys).Hash((*run)[len(*run)-len(b.keys):], size.seed.value)
-		count += len(b.keys)
+		page := &pages[len(pages)-1]
+		*page = (*page)[:len(*page)+keys.Len()]
+		keys.Hash((*page)[len(*page)-keys.Len():], size.seed.Value)
+		count += keys.Len()
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	if count == 0 {
-		warn("there are no keys, so the filter is empty")
-	}
-	f, err := size.newFilter(count)
-	if err != nil {
-		return nil, err
-	}
-	for _, run := range runs {
-		f.AddBatch(bloom.Hashes(run))
-	}
-	return f, nil
-}
-
-func addCommand() *cobra.Command {
-	var lines syntax
-	c := &cobra.Command{
-		Use:   "add FILTER [FILE...]",
-		Short: "Add the lines of files to a filter",
-		Long: `Add the lines of the files, or of standard input, to a filter. The filter is
-replaced atomically once all are read, and adds to one filter take turns.
-
-A filter does not grow: build it with a --capacity that leaves room.`,
-		Example:               `  bloom add blocklist.bloom today.txt`,
-		Args:                  operands(1, math.MaxInt),
-		DisableFlagsInUseLine: true,
-		RunE: func(_ *cobra.Command, args []string) error {
-			filter, paths := args[0], orStandardInput(args[1:])
-			if filter == standardStream || isGzip(filter) {
-				return errors.New("add changes a filter in its file, so FILTER cannot be - or compressed")
-			}
-			if err := checkInputs(append([]string{filter}, paths...)...); err != nil {
-				return err
-			}
-			if err := atomicfile.Check(filter); err != nil {
-				return named(filter, err)
-			}
-			return replace(filter, func() (*bloom.Filter, error) {
-				f, err := load(filter)
-				if err != nil {
-					return nil, err
-				}
-				return f, addLines(f, paths, lines)
-			})
-		},
-	}
-	lines.addFlags(c)
-	return c
+	return pages, count, err
 }

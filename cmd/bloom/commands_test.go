@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cli/values"
 )
 
 func TestSampleInTheREADME(t *testing.T) {
@@ -90,9 +91,12 @@ func TestOverfullWarnings(t *testing.T) {
 	inDirectory(t, map[string]string{"low": numbered(0, 1000), "high": numbered(1000, 2000)})
 	output(t, "build --capacity 1000 -o a low", "")
 	output(t, "build --capacity 1000 -o b high", "")
-	for _, args := range []string{"build --capacity 1000 -o c low high", "merge -o c a b", "add a high", "dedup --capacity 1000 low high"} {
+	for _, args := range []string{
+		"build --capacity 1000 -o c low high", "merge -o c a b", "add a high",
+		"dedup --capacity 1000 low high", "query --capacity 1000 --keys low --keys high low",
+	} {
 		r := run(t, args, "")
-		wantMessage(t, r, 0, "its rate is now "+percent(must(bloom.Load("c")).EstimatedRate())+" instead of 1%")
+		wantMessage(t, r, 0, "its rate is now "+values.Percent(must(bloom.Load("c")).EstimatedRate())+" instead of 1%")
 	}
 	for keys := 1; keys < 3000; keys += 1 + keys/3 {
 		output(t, "build -o full", numbered(keys, 2*keys)) // At capacity is not overfull.
@@ -111,7 +115,7 @@ func TestInfoAndSize(t *testing.T) {
 	}
 	size := "size:       126528 bytes (123.6 KiB), 10.1 bits a key\nblocks:     1976\nrounds:     1\ncapacity:   100000\nrate asked: 1%\n"
 	wantOutput(t, "size --capacity 1e5 --rate 1%", "", size)
-	if text := output(t, "info f", ""); !strings.HasPrefix(text, size) || !strings.Contains(text, percent(f.EstimatedRate())) {
+	if text := output(t, "info f", ""); !strings.HasPrefix(text, size) || !strings.Contains(text, values.Percent(f.EstimatedRate())) {
 		t.Errorf("info says %s", text)
 	}
 }
@@ -119,6 +123,9 @@ func TestInfoAndSize(t *testing.T) {
 func TestBenchAndVersionNameTheKernel(t *testing.T) {
 	t.Setenv("GODEBUG", "cpu.all=off")
 	for _, args := range []string{"version", "--version", "bench"} {
+		if args == "bench" && testing.Short() {
+			continue
+		}
 		if text := strings.Join(strings.Fields(output(t, args, "")), " "); !strings.Contains(strings.ReplaceAll(text, ":", ""), "kernel generic") {
 			t.Errorf("bloom %s: %s", args, text)
 		}
@@ -144,6 +151,8 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 		"query f .":                         "is a directory",
 		"query --keys -":                    "only once",
 		"query --rate 1% f":                 "go with --keys",
+		"query --capacity 9 f":              "go with --keys",
+		"info packed":                       "packed is compressed: name it *.gz",
 		"query cut":                         "cut: damaged filter: it ends after 100",
 		"info twice":                        "more data follows",
 		"info empty":                        "it is empty",
@@ -176,6 +185,20 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 	for _, entry := range must(os.ReadDir(".")) {
 		if want, known := files[entry.Name()]; !known || content(entry.Name()) != want {
 			t.Errorf("%s is new or has changed", entry.Name())
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	inDirectory(t, map[string]string{"list": "a\n"})
+	const name, shown = "é\x1b[2J\n\u202e\xff", `é\x1b[2J\n\u202e\xff`
+	for _, args := range [][]string{
+		{"info", name}, {"build", "-o", name + "/f", "list"}, {"dedup", "--" + name}, {name}, {"size", "--rate", name},
+	} {
+		c := command(t, "")
+		c.Args = append(c.Args, args...)
+		if r := finish(c); !strings.Contains(r.stderr, shown) || strings.ContainsAny(r.stdout+r.stderr, "\x1b\u202e") {
+			t.Errorf("bloom %q: %+q", args, r.stdout+r.stderr)
 		}
 	}
 }

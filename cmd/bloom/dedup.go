@@ -7,7 +7,7 @@ import (
 )
 
 func dedupCommand() *cobra.Command {
-	var lines syntax
+	var input syntax
 	size := newSizing()
 	c := &cobra.Command{
 		Use:   "dedup [--rate R] --capacity N [FILE...]",
@@ -26,27 +26,27 @@ the capacity, and more past it. Where no line may be lost, use sort -u.`,
 			if err := checkInputs(paths...); err != nil {
 				return err
 			}
-			seen, err := size.newFilter(size.capacity.value)
+			seen, err := size.newFilter(size.capacity.Value)
 			if err != nil {
 				return err
 			}
-			return dedup(seen, paths, lines)
+			return dedup(seen, paths, input)
 		},
 	}
 	size.addCapacityFlag(c)
 	size.addRateFlag(c)
 	size.addSeedFlag(c)
-	lines.addFlags(c)
+	input.addFlags(c)
 	return c
 }
 
 // dedup warns as soon as it is overfull, since a stream may never end, and again
 // at the end if that has got worse.
-func dedup(seen *bloom.Filter, paths []string, lines syntax) error {
+func dedup(seen *bloom.Filter, paths []string, input syntax) error {
 	const name = "the filter of lines seen"
 	var added, warnedAt int64
 	nextCheck := seen.Plan().Capacity
-	_, err := lines.printChosen(paths, true, func(keys bloom.Keys, out []bool) int {
+	_, err := input.printChosen(paths, seen.Seed(), true, func(keys bloom.Keys, out []bool) int {
 		hits := seen.TestAndAddBatch(keys, out)
 		if added += int64(keys.Len() - hits); warnedAt == 0 && added > nextCheck {
 			if nextCheck = added + added/16; warnIfOverfull(name, seen) { // A check reads the whole filter.

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+	"runtime"
+
+	"github.com/bloom/bloom/internal/errs"
 )
 
 const standardStream = "-"
@@ -26,8 +27,6 @@ func orStandardInput(paths []string) []string {
 	return paths
 }
 
-func isGzip(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
-
 // checkInputs finds a misspelled name before any work is done.
 func checkInputs(paths ...string) error {
 	streams := 0
@@ -43,6 +42,9 @@ func checkInputs(paths ...string) error {
 		if info.IsDir() {
 			return fmt.Errorf("%s: is a directory", path)
 		}
+		if drainsStandardInput(path, info) {
+			streams++
+		}
 	}
 	if streams > 1 {
 		return errors.New("standard input can be read only once: name a file")
@@ -50,24 +52,27 @@ func checkInputs(paths ...string) error {
 	return nil
 }
 
-// withInput calls use with the content of a file or of standard input.
-func withInput(path string, p *progress, use func(io.Reader) error) error {
-	file := os.Stdin
-	if path != standardStream {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return named(path, err)
-		}
-		defer file.Close()
+// drainsStandardInput reports whether to read path is to use up standard input.
+// Linux opens a regular file anew under any name, and other systems share its offset.
+func drainsStandardInput(path string, info fs.FileInfo) bool {
+	if info.Mode().IsRegular() {
+		return runtime.GOOS != "linux" && (path == "/dev/stdin" || path == "/dev/fd/0")
 	}
-	r := p.watch(file)
-	if isGzip(path) {
-		var err error
-		if r, err = gzip.NewReader(r); err != nil {
-			return fmt.Errorf("%s: not a gzip file (%w)", path, err)
-		}
+	input, err := os.Stdin.Stat()
+	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 && os.SameFile(info, input)
+}
+
+// withInput calls use with a file or with standard input.
+func withInput(path string, use func(io.Reader) error) error {
+	if path == standardStream {
+		return use(os.Stdin)
 	}
-	return use(r)
+	file, err := os.Open(path)
+	if err != nil {
+		return named(path, err)
+	}
+	defer file.Close()
+	return use(file)
 }
 
 func statInput(path string) (fs.FileInfo, error) {
@@ -82,12 +87,5 @@ func named(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", inputName(path), withoutPath(err))
-}
-
-func withoutPath(err error) error {
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
+	return fmt.Errorf("%s: %w", inputName(path), errs.WithoutPath(err))
 }

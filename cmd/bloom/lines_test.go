@@ -1,8 +1,10 @@
 package main
 
 import (
+	"archive/tar"
 	"bufio"
 	"compress/gzip"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cli/lines"
 )
 
 func zipped(text string) string {
@@ -43,9 +46,53 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 	wantOutput(t, "build -z -o -", strings.ReplaceAll(clean, "\n", "\x00"), want)
 	wantOutput(t, "query f utf16le", "", crlf)
-	wantMessage(t, run(t, "build -o f", strings.ReplaceAll(clean, "\n", "\r")), 0, "carriage returns")
-	wantMessage(t, run(t, "build -o f", files["utf16be"][2:]), 0, "NUL bytes")
-	wantMessage(t, run(t, "build -o f", "\n"), 0, "no keys")
+	wantOutput(t, "query f joined", "", clean)
+	wantOutput(t, "dedup --capacity 9", "a\n\ufeff b\r\n\ufeffa\n", "a\n b\r\n")
+}
+
+func TestListsThatAreLikelyMisread(t *testing.T) {
+	inDirectory(t, nil)
+	crlf := strings.ReplaceAll(numbered(0, 30_000), "\n", "\r\n")
+	for _, c := range []struct{ flags, input, warning string }{
+		{"", "a\rb\r", "line 1 has carriage returns"},
+		{"", crlf + "\r\r\na\rb\r\n" + crlf + "c\rd\n", "line 30002 has carriage returns"},
+		{"", utf16(unicode.BigEndian, "a\nb\n")[2:], "line 1 has NUL bytes"},
+		{"", "ant\nbee\n" + utf16(unicode.LittleEndian, "cat\ndog\n"), "line 3 has NUL bytes"},
+		{"-z", crlf, "line feeds and no NUL"},
+		{"--raw", zipped("a\n"), "standard input is compressed"},
+		{"", "\n", "no keys"},
+		{"--capacity 10k", "", "no keys"},
+	} {
+		wantMessage(t, run(t, "build -o f "+c.flags, c.input), 0, c.warning)
+	}
+}
+
+func TestCompressedFiles(t *testing.T) {
+	const list = "ant\nbee\ncat\ndog\n"
+	files := map[string]string{"list": list}
+	for _, suffix := range []string{".gz", ".zst", ".xz", ".bz2"} {
+		files[suffix] = content("../../internal/cli/compressed/testdata/list" + suffix)
+		files["cut"+suffix] = files[suffix][:len(files[suffix])-1]
+	}
+	var archive strings.Builder
+	w := tar.NewWriter(&archive)
+	check(errors.Join(w.WriteHeader(&tar.Header{Name: "empty"}), w.Close()))
+	files["list.tar.gz"], files["list.xlsx"], files["zstd.xz"], files["zstd.gz"] = zipped(archive.String()), "PK\x03\x04", files[".zst"], files[".zst"]
+	inDirectory(t, files)
+	output(t, "build -o f list", "")
+	for _, suffix := range []string{".gz", ".zst", ".xz", ".bz2"} {
+		wantOutput(t, "query f "+suffix, "", list)
+		wantMessage(t, run(t, "add f cut"+suffix, ""), 2, "cut"+suffix+": its compressed data is cut short")
+		wantMessage(t, run(t, "add f", files[suffix]), 2, "name it *"+suffix)
+	}
+	for name, advice := range map[string]string{"list.tar.gz": "tar -xOf", "list.xlsx": "as CSV", "zstd.xz": "*.zst", "zstd.gz": "*.zst"} {
+		wantMessage(t, run(t, "add f "+name, ""), 2, advice)
+	}
+	for _, args := range []string{"build --capacity 9 -o f.zst list", "add f.zst list", "merge -o f.zst f.zst"} {
+		wantMessage(t, run(t, args, ""), 0, "f.zst is not compressed")
+	}
+	wantOutput(t, "query f.zst list", "", list)
+	wantMessage(t, run(t, "add .zst list", ""), 2, "cannot be - or compressed")
 }
 
 func TestKeysAreBytes(t *testing.T) {
@@ -54,7 +101,7 @@ func TestKeysAreBytes(t *testing.T) {
 		flag, input string
 		keys        []string
 	}{
-		{"", "\xff\xc3\nA\n\x80 a\x00b\n", []string{"\xff\xc3", "A", "\x80 a\x00b"}},
+		{"", "\xff\xc3\nA\n\x80 a\x01b\n", []string{"\xff\xc3", "A", "\x80 a\x01b"}},
 		{"", "\ufeff\xc3\x28\n", []string{"\xc3\x28"}},
 		{"--raw", "\xff\xfea\r\n\n b ", []string{"\xff\xfea\r", "", " b "}},
 		{"-z", " a\nb\x00\x00c", []string{" a\nb", "", "c"}},
@@ -68,10 +115,10 @@ func TestKeysAreBytes(t *testing.T) {
 
 func TestLongLines(t *testing.T) {
 	text := "a\n"
-	for _, length := range []int{70_000, readBytes - 1, readBytes, 10_000_000, maxLineBytes} {
+	for _, length := range []int{70_000, 128<<10 - 1, 128 << 10, lines.MaxBytes} {
 		text += strings.Repeat("x", length) + "\nb\n"
 	}
-	inDirectory(t, map[string]string{"long": text, "longer": "a\n\n" + strings.Repeat("x", maxLineBytes+1) + "\nb\n"})
+	inDirectory(t, map[string]string{"long": text, "longer": "a\n\n" + strings.Repeat("x", lines.MaxBytes+1) + "\nb\n"})
 	wantOutput(t, "query --keys long long", "", text)
 	wantOutput(t, "query --raw -v --keys long", strings.Repeat("x", 70_001), strings.Repeat("x", 70_001)+"\n")
 	wantMessage(t, run(t, "build -o f longer", ""), 2, "longer: line 3 is longer than the limit of 16 MiB")

@@ -2,48 +2,54 @@ package main
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"os"
-	"runtime"
 	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/bloom/bloom/internal/layout"
 )
 
-// lock waits until no other bloom is replacing the file at path, if there is
-// one, and keeps the others waiting.
-func lock(path string) (unlock func(), err error) {
-	if path == standardStream {
-		return func() {}, nil
-	}
-	mode := os.O_RDONLY
-	if runtime.GOOS == "windows" { // There, an open file cannot be replaced.
-		path, mode = path+".lock", os.O_RDONLY|os.O_CREATE
-	}
-	notice := time.AfterFunc(2*time.Second, func() {
-		fmt.Fprintf(os.Stderr, "bloom: waiting for another process to release its lock on %s\n", path)
-	})
+// A lockedFile is a file that no other bloom replaces.
+type lockedFile struct {
+	heldFile
+	info   fs.FileInfo
+	header []byte
+}
+
+// lock waits until no other bloom is replacing the file at path, and keeps the
+// others waiting. It returns nil if there is no file.
+func lock(path string) (*lockedFile, error) {
+	notice := time.AfterFunc(2*time.Second, func() { say("waiting for another process to release its lock on " + path) })
 	defer notice.Stop()
 	for {
-		l := flock.New(path, flock.SetFlag(mode))
-		unlock = func() { _ = l.Unlock() } // The lock ends with the process anyway.
-		err := l.Lock()
+		held, err := hold(path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return unlock, nil
+			return nil, nil
 		}
 		if err != nil {
 			return nil, err
+		}
+		l := &lockedFile{heldFile: held}
+		if l.info, err = l.file.Stat(); err == nil {
+			l.header, err = headerOf(l.file)
 		}
 		// Whoever had the lock may have put another file in this one's place.
-		held, err := l.Stat()
-		if err != nil {
-			unlock()
+		if err == nil && l.isAt(path) {
+			return l, nil
+		}
+		if l.release(); err != nil {
 			return nil, err
 		}
-		if current, err := os.Stat(path); err == nil && os.SameFile(held, current) {
-			return unlock, nil
-		}
-		unlock()
 	}
+}
+
+func (l *lockedFile) isAt(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(l.info, info)
+}
+
+// headerOf returns as much of a filter's header as file has room for.
+func headerOf(file *os.File) ([]byte, error) {
+	return io.ReadAll(io.NewSectionReader(file, 0, layout.HeaderBytes))
 }

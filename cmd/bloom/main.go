@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -23,17 +22,22 @@ var errNoLines = errors.New("no line was selected")
 func main() {
 	root, help := rootCommand(), new(strings.Builder)
 	root.SetOut(help) // Cobra would drop an error in writing it.
-	err := root.Execute()
+	c, err := root.ExecuteC()
+	if err != nil && c == root {
+		err = withSuggestions(err)
+	}
 	if err == nil && help.Len() > 0 {
 		err = printResult(help.String())
 	}
-	switch {
+	switch interrupt := new(signaled); {
 	case err == nil:
 		return
 	case errors.Is(err, errNoLines):
 		os.Exit(exitNoLines)
+	case errors.As(err, &interrupt):
+		interrupt.die()
 	case !errors.Is(err, syscall.EPIPE):
-		fmt.Fprintln(os.Stderr, "bloom:", describe(err))
+		report(err)
 	}
 	os.Exit(exitError)
 }
@@ -47,7 +51,8 @@ from a list or may be in it. It never misses a key, and it passes a chosen
 share of other lines: its rate.
 
 Each line of a FILE is a key, without the spaces around it. With no FILE, or
-for -, bloom reads standard input. A FILE named *.gz is read through gzip.`,
+for -, bloom reads standard input. A FILE named *.gz, *.zst, *.xz or *.bz2 is
+decompressed.`,
 		Example: `  bloom query --keys blocklist.txt visits.txt
   bloom build --rate 0.1% -o blocklist.bloom blocklist.txt
   tail -f visits.txt | bloom query blocklist.bloom`,
@@ -56,7 +61,7 @@ for -, bloom reads standard input. A FILE named *.gz is read through gzip.`,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		RunE: func(c *cobra.Command, _ []string) error {
-			return fmt.Errorf("name a command\n\n%s", c.UsageString())
+			return &misuse{errors.New("name a command"), "\n" + c.UsageString()}
 		},
 	}
 	root.SetVersionTemplate("{{.Version}}\n")

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cli/fullness"
+	"github.com/bloom/bloom/internal/cli/values"
 )
 
 func mergeCommand() *cobra.Command {
@@ -28,19 +30,20 @@ would be overfull.`,
 	}
 	output := addOutputFlag(c)
 	c.RunE = func(c *cobra.Command, paths []string) error {
-		if err := checkOutput(c, *output); err != nil {
+		d, err := outputTo(c, *output)
+		if err != nil {
 			return err
 		}
 		if err := checkInputs(paths...); err != nil {
 			return err
 		}
-		return replace(*output, func() (*bloom.Filter, error) { return merge(paths) })
+		return d.replace(func() (*bloom.Filter, error) { return merge(paths, d.load) })
 	}
 	return c
 }
 
 // merge holds two filters at a time.
-func merge(paths []string) (*bloom.Filter, error) {
+func merge(paths []string, load func(path string) (*bloom.Filter, error)) (*bloom.Filter, error) {
 	const advice = "build them with the same --capacity, --rate and --seed"
 	// The smallest goes first: the others need only be multiples of it, not of each other.
 	paths = slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return cmp.Compare(fileSize(a), fileSize(b)) })
@@ -56,7 +59,7 @@ func merge(paths []string) (*bloom.Filter, error) {
 			return nil, err
 		}
 		folded = folded || next.SizeBytes() != union.SizeBytes()
-		if next.SizeBytes() < union.SizeBytes() { // One came through a pipe or gzip.
+		if next.SizeBytes() < union.SizeBytes() { // One came through a pipe, or compressed.
 			union, next, smallest, path = next, union, path, smallest
 		}
 		if err := union.Union(next); err != nil {
@@ -64,9 +67,9 @@ func merge(paths []string) (*bloom.Filter, error) {
 		}
 	}
 	// A fold cannot be undone, and the output may be one of the inputs.
-	if u := fullnessOf(union); folded && u.overfull() {
+	if estimate := fullness.Of(union); folded && estimate.Overfull() {
 		return nil, fmt.Errorf("%s is too small: folded to its size, the filters would be overfull, with a rate of %s; %s",
-			inputName(smallest), percent(u.rate), advice)
+			inputName(smallest), values.Percent(estimate.Rate), advice)
 	}
 	return union, nil
 }

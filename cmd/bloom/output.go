@@ -6,10 +6,14 @@ import (
 	"os"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cli/lines"
+	"github.com/bloom/bloom/internal/errs"
 )
 
+const writeBytes = 128 << 10
+
 // printChosen prints the lines that test reports as present or, if invert is set, the others.
-func (s syntax) printChosen(paths []string, invert bool, test func(bloom.Keys, []bool) int) (printed int64, err error) {
+func (s syntax) printChosen(paths []string, seed uint64, invert bool, test func(bloom.Keys, []bool) int) (printed int64, err error) {
 	var p *progress
 	if info, err := os.Stdout.Stat(); err == nil && info.Mode().IsRegular() {
 		p = newProgress(paths) // Other output may end up on the terminal, among the bar.
@@ -17,12 +21,12 @@ func (s syntax) printChosen(paths []string, invert bool, test func(bloom.Keys, [
 			return 0, err
 		}
 	}
-	out, present := bufio.NewWriterSize(os.Stdout, readBytes), make([]bool, batchKeys)
-	err = s.scan(paths, p, func(b *batch) error {
-		test(bloom.Slices(b.keys), present)
-		for i, line := range b.lines {
+	out, present := bufio.NewWriterSize(os.Stdout, writeBytes), make([]bool, lines.BatchKeys)
+	err = s.scan(paths, p, func(b *lines.Batch) error {
+		test(b.Keys(seed), present)
+		for i, record := range b.Records {
 			if present[i] != invert {
-				_, _ = out.Write(line) // Flush reports the error.
+				_, _ = out.Write(record) // Flush reports the error.
 				printed++
 			}
 		}
@@ -50,5 +54,5 @@ func outputError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("standard output: %w", withoutPath(err))
+	return fmt.Errorf("standard output: %w", errs.WithoutPath(err))
 }

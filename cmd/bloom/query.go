@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cli/lines"
 )
 
 type query struct {
@@ -36,6 +37,7 @@ The exit code is 0 if some line was selected, 1 if none was, and 2 on an error.`
 	c.Flags().StringArrayVar(&q.lists, "keys", nil, "build the filter in memory from the lines of `LIST`; may be repeated")
 	c.Flags().BoolVarP(&q.invert, "invert-match", "v", false, "select the lines that are certainly not in the filter")
 	c.Flags().BoolVarP(&q.count, "count", "c", false, "print only the number of selected lines")
+	q.size.addCapacityFlag(c)
 	q.size.addRateFlag(c)
 	q.size.addSeedFlag(c)
 	q.addFlags(c)
@@ -51,7 +53,7 @@ func (q *query) run(c *cobra.Command, args []string) error {
 	if q.count {
 		selected, err = q.printCount(f, paths)
 	} else {
-		selected, err = q.printChosen(paths, q.invert, f.MayContainBatch)
+		selected, err = q.printChosen(paths, f.Seed(), q.invert, f.MayContainBatch)
 	}
 	if err == nil && selected == 0 {
 		return errNoLines
@@ -66,8 +68,8 @@ func (q *query) filter(c *cobra.Command, args []string) (f *bloom.Filter, paths 
 	case len(q.lists) > 0:
 	case len(args) == 0:
 		return nil, nil, usageError(c, errors.New("query needs a FILTER or --keys LIST"))
-	case c.Flags().Changed("rate") || c.Flags().Changed("seed"):
-		return nil, nil, usageError(c, errors.New("--rate and --seed go with --keys: a FILTER has its own"))
+	case q.size.hasCapacity() || c.Flags().Changed("rate") || c.Flags().Changed("seed"):
+		return nil, nil, usageError(c, errors.New("--capacity, --rate and --seed go with --keys: a FILTER has its own"))
 	default:
 		sources, args = args[:1], args[1:]
 	}
@@ -76,7 +78,9 @@ func (q *query) filter(c *cobra.Command, args []string) (f *bloom.Filter, paths 
 		return nil, nil, err
 	}
 	if len(q.lists) > 0 {
-		f, err = build(sources, q.syntax, q.size)
+		if f, err = build(sources, q.syntax, q.size); err == nil && q.size.hasCapacity() {
+			warnIfOverfull("the filter of --keys", f)
+		}
 	} else {
 		f, err = load(sources[0])
 	}
@@ -84,11 +88,11 @@ func (q *query) filter(c *cobra.Command, args []string) (f *bloom.Filter, paths 
 }
 
 func (q *query) printCount(f *bloom.Filter, paths []string) (selected int64, err error) {
-	bitmap := make([]byte, batchKeys/8)
-	err = q.scan(paths, newProgress(paths), func(b *batch) error {
-		hits := f.MayContainBitmap(bloom.Slices(b.keys), bitmap)
+	bitmap := make([]byte, lines.BatchKeys/8)
+	err = q.scan(paths, newProgress(paths), func(b *lines.Batch) error {
+		hits := f.MayContainBitmap(b.Keys(f.Seed()), bitmap)
 		if q.invert {
-			hits = len(b.keys) - hits
+			hits = len(b.Records) - hits
 		}
 		selected += int64(hits)
 		return nil

@@ -1,89 +1,97 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/atomicfile"
+	"github.com/bloom/bloom/internal/cli/compressed"
 )
 
-// load reads the filter that is all of a file or of standard input.
-func load(path string) (*bloom.Filter, error) {
-	f := new(bloom.Filter)
-	return f, withInput(path, nil, func(r io.Reader) error {
-		_, err := f.ReadFrom(r)
-		if errors.Is(err, io.EOF) {
-			return fmt.Errorf("%s is not a filter: it is empty", inputName(path))
-		}
-		if errors.Is(err, bloom.ErrNotFilter) {
-			return fmt.Errorf("%s is not a filter; if it is a list of keys, make a filter of it with bloom build, or query it with --keys",
-				inputName(path))
-		}
-		if err == nil {
-			var extra int64
-			if extra, err = io.Copy(io.Discard, io.LimitReader(r, 1)); extra > 0 {
-				err = fmt.Errorf("%w: more data follows its end", bloom.ErrDamaged)
-			}
-		}
-		return named(path, err)
-	})
+// A destination is where a command stores its filter: a file, or standard output.
+type destination struct {
+	path   string             // as the user gave it
+	target *atomicfile.Target // nil for standard output
+	old    *lockedFile        // during replace, the file that is there, if any
 }
 
 func addOutputFlag(c *cobra.Command) *string {
 	return c.Flags().StringP("output", "o", "", "the `FILTER` to write, or - for standard output")
 }
 
-// checkOutput finds, before any work is done, why a filter should not be written to path.
-func checkOutput(c *cobra.Command, path string) error {
+// outputTo finds, before any work is done, why a filter should not be written to path.
+func outputTo(c *cobra.Command, path string) (*destination, error) {
 	switch {
 	case path == "":
-		return usageError(c, fmt.Errorf("%s needs -o FILTER", c.Name()))
+		return nil, usageError(c, fmt.Errorf("%s needs -o FILTER", c.Name()))
 	case path == standardStream && isTerminal(os.Stdout):
-		return errors.New("a filter is binary, and standard output is a terminal")
+		return nil, errors.New("a filter is binary, and standard output is a terminal")
 	case path == standardStream:
-		return nil
-	case isGzip(path):
-		return fmt.Errorf("%s: filters are not written through gzip", path)
+		return &destination{path: path}, nil
+	case compressed.Suffix(path) == ".gz":
+		return nil, fmt.Errorf("%s: filters are not written through gzip", path)
 	}
-	if err := atomicfile.Check(path); err != nil {
-		return named(path, err)
+	d, err := fileAt(path)
+	if err != nil {
+		return nil, err
 	}
-	m, err := bloom.OpenUnverified(path)
-	switch {
-	case err == nil:
-		return m.Close()
-	case errors.Is(err, bloom.ErrNotFilter) && !errors.Is(err, io.EOF):
-		return fmt.Errorf("%s is not a filter, so bloom will not overwrite it; remove it, or choose another name", path)
+	file, err := os.Open(d.target.Path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return d, nil
+	}
+	if err != nil {
+		return nil, named(path, err)
+	}
+	defer file.Close()
+	// On SMB this read fails while another bloom has its turn. The one under the lock decides.
+	if header, err := headerOf(file); err == nil {
+		return d, d.checkReplaceable(header)
+	}
+	return d, nil
+}
+
+// fileAt resolves path once and for all.
+func fileAt(path string) (*destination, error) {
+	target, err := atomicfile.Resolve(path)
+	return &destination{path: path, target: target}, named(path, err)
+}
+
+// checkReplaceable lets an empty file be replaced, and a filter that is damaged or newer.
+func (d *destination) checkReplaceable(header []byte) error {
+	if _, err := bloom.NewView(header); len(header) > 0 && errors.Is(err, bloom.ErrNotFilter) {
+		return fmt.Errorf("%s is not a filter, so bloom will not overwrite it; remove it, or choose another name", d.path)
 	}
 	return nil
 }
 
-// replace stores the filter that produce returns. No other bloom writes to path
-// from before produce is called until then.
-func replace(path string, produce func() (*bloom.Filter, error)) error {
-	unlock, err := lock(path)
-	if err != nil {
-		return named(path, err)
+// replace stores the filter that produce returns. No other bloom writes to the
+// file from before produce is called until then.
+func (d *destination) replace(produce func() (*bloom.Filter, error)) error {
+	defer d.unlock()
+	if d.target != nil {
+		if err := d.lock(); err != nil {
+			return err
+		}
 	}
-	defer unlock()
 	f, err := produce()
 	if err != nil {
 		return err
 	}
-	name := path
-	if path == standardStream {
+	name := d.path
+	if d.target == nil {
 		_, err = f.WriteTo(os.Stdout)
 		name, err = "the filter", outputError(err)
 	} else {
-		err = named(path, save(path, f))
+		err = d.save(f)
 	}
 	if err == nil {
 		warnIfOverfull(name, f)
@@ -91,22 +99,73 @@ func replace(path string, produce func() (*bloom.Filter, error)) error {
 	return err
 }
 
-// save is Filter.Save, except that a signal removes the temporary file.
-func save(path string, f *bloom.Filter) error {
-	signals := []os.Signal{syscall.SIGTERM}
-	for _, s := range []os.Signal{os.Interrupt, hangup} {
-		if !signal.Ignored(s) { // as under nohup
-			signals = append(signals, s)
-		}
+func (d *destination) lock() (err error) {
+	if d.old, err = lock(d.target.Path()); err == nil {
+		err = d.target.Check()
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	defer stop()
-	err := atomicfile.Write(ctx, path, f)
-	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted, and left as it was")
-	}
-	return err
+	return named(d.path, err)
 }
 
-// hangup is SIGHUP, a name that some platforms lack.
-const hangup = syscall.Signal(1)
+func (d *destination) unlock() {
+	if d.old != nil {
+		d.old.release()
+	}
+}
+
+// load is the function load for use while replace runs. It reads the locked file
+// through the descriptor that has the lock, as SMB demands.
+func (d *destination) load(path string) (*bloom.Filter, error) {
+	if d.old == nil || path == standardStream || path != d.path && !d.old.isAt(path) {
+		return load(path)
+	}
+	return readFilter(io.NewSectionReader(d.old.file, 0, d.old.info.Size()), path)
+}
+
+// errAppeared is the error of a save that began with no file in its place.
+var errAppeared = errors.New("a file has appeared")
+
+func (d *destination) save(content io.WriterTo) error {
+	for {
+		if d.old != nil {
+			if err := d.checkReplaceable(d.old.header); err != nil {
+				return err
+			}
+		}
+		err := holdingSignals(func(ctx context.Context) error {
+			err := d.target.Write(ctx, content, d.confirm)
+			if errors.Is(err, context.Canceled) {
+				err = errors.New("interrupted, and left as it was")
+			}
+			return named(d.path, err)
+		})
+		if suffix := compressed.Suffix(d.path); err == nil && suffix != "" {
+			warn(fmt.Sprintf("%s is not compressed, though its name ends in %s", d.path, suffix))
+		}
+		if !errors.Is(err, errAppeared) {
+			return err
+		}
+		// It may be another bloom's filter, which is replaced in turn like any other.
+		if err := d.lock(); err != nil {
+			return err
+		}
+	}
+}
+
+// confirm takes the last look before the rename.
+func (d *destination) confirm() error {
+	if d.old == nil {
+		if _, err := os.Lstat(d.target.Path()); !errors.Is(err, fs.ErrNotExist) {
+			return cmp.Or(err, errAppeared)
+		}
+		return nil
+	}
+	// A copy over the file keeps its identity, but not the checksum in its header.
+	header, err := headerOf(d.old.file)
+	if err != nil {
+		return err
+	}
+	if !d.old.isAt(d.target.Path()) || !bytes.Equal(header, d.old.header) {
+		return atomicfile.ErrMoved
+	}
+	return d.old.allowRename()
+}

@@ -17,10 +17,50 @@ import (
 
 func temporaryFiles() []string { return must(filepath.Glob(".bloom-*")) }
 
+// shell runs a script in which $0 is the program.
+func shell(t *testing.T, script string) result {
+	return finish(exec.CommandContext(t.Context(), "sh", "-c", script, program))
+}
+
+func TestStandardInputUnderOtherNames(t *testing.T) {
+	inDirectory(t, map[string]string{"list": "a\nb\n"})
+	for _, args := range []string{"query -c --keys /dev/stdin", "query --keys /dev/fd/0 /proc/self/fd/0", "query /dev/stdin -", "merge -o f - /dev/stdin"} {
+		wantMessage(t, run(t, args, "a\n"), 2, "standard input can be read only once")
+	}
+	wantOutput(t, "query --keys /dev/stdin list", "a\n", "a\n")
+	if r := shell(t, `"$0" query -c --keys /dev/stdin <list`); r != (result{"2\n", "", 0}) {
+		t.Errorf("a regular file can be read twice, and gave %+v", r)
+	}
+}
+
+// withLittleMemory begins a script whose programs can map 150 MB more than an idle bloom does.
+func withLittleMemory(t *testing.T) string {
+	t.Setenv("MALLOC_ARENA_MAX", "1") // glibc would map 64 MiB for each thread.
+	c := command(t, "dedup --capacity 9")
+	in, out := must(c.StdinPipe()), must(c.StdoutPipe())
+	check(c.Start())
+	must(io.WriteString(in, "a\n"))
+	must(out.Read(make([]byte, 2)))
+	var pages int
+	must(fmt.Sscan(content(fmt.Sprintf("/proc/%d/statm", c.Process.Pid)), &pages))
+	check(in.Close())
+	check(c.Wait())
+	return fmt.Sprintf("ulimit -v %d; ", pages*(os.Getpagesize()>>10)+150_000)
+}
+
+func TestTooManyKeysForTheMemory(t *testing.T) {
+	inDirectory(t, map[string]string{"list": "k\n"})
+	r := shell(t, withLittleMemory(t)+`yes k | "$0" query --keys - list`)
+	if wantMessage(t, r, 2, "with --capacity"); strings.Count(r.stderr, "\n") != 1 {
+		t.Errorf("more than a line: %s", r.stderr)
+	}
+	wantOutput(t, "query --capacity 1 --keys - list", "k\nk\n", "k\n")
+}
+
 func TestAddsAtOnceKeepEveryKey(t *testing.T) {
 	const adders, each = 8, 20_000
 	inDirectory(t, nil)
-	output(t, "build --capacity 2M -o f", "")
+	output(t, "build --capacity 2M -o f", "old\n")
 	check(os.Symlink("f", "link"))
 	var running []*exec.Cmd
 	for i := range adders {
@@ -44,7 +84,7 @@ func TestSignalWhileSaving(t *testing.T) {
 				t.Fatalf("%v never stopped a save", signal)
 			}
 			output(t, "build -o f", "old\n")
-			old, c := content("f"), command(t, "build --capacity 100M -o f")
+			old, c := content("f"), command(t, "build --capacity 30M -o f")
 			check(c.Start())
 			for len(temporaryFiles()) == 0 && must(os.Stat("f")).Size() == int64(len(old)) {
 				time.Sleep(time.Millisecond)
@@ -53,6 +93,9 @@ func TestSignalWhileSaving(t *testing.T) {
 			failed := c.Wait() != nil
 			if caught = failed && content("f") == old; !caught {
 				output(t, "info f", "")
+			}
+			if status := c.ProcessState.Sys().(syscall.WaitStatus); failed && status.Signal() != signal {
+				t.Fatalf("after %v, the end was: %v", signal, c.ProcessState)
 			}
 			if signal != syscall.SIGKILL && len(temporaryFiles()) > 0 {
 				t.Fatalf("%v left %v", signal, temporaryFiles())
@@ -65,7 +108,7 @@ func TestFailedSaveKeepsTheOldFilter(t *testing.T) {
 	inDirectory(t, nil)
 	output(t, "build --capacity 1M -o f", "old\n")
 	old := content("f")
-	r := finish(exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 100; echo new | "$0" add f`, program))
+	r := shell(t, `ulimit -f 100; echo new | "$0" add f`)
 	if wantMessage(t, r, 2, "f: file too large"); content("f") != old || len(temporaryFiles()) > 0 {
 		t.Error("the filter changed, or a temporary file is left")
 	}
@@ -99,7 +142,7 @@ func TestFailedOutput(t *testing.T) {
 	c.Stdout = list
 	wantMessage(t, finish(c), 2, "list is also the output")
 
-	if r := finish(exec.CommandContext(t.Context(), "sh", "-c", `"$0" query f list | head -n 1`, program)); r != (result{"key-0\n", "", 0}) {
+	if r := shell(t, `"$0" query f list | head -n 1`); r != (result{"key-0\n", "", 0}) {
 		t.Errorf("with a closed pipe: %+v", r)
 	}
 }

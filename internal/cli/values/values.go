@@ -1,4 +1,5 @@
-package main
+// Package values reads the capacities, rates and seeds that people type.
+package values
 
 import (
 	"errors"
@@ -8,71 +9,57 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/bloom/bloom"
 )
 
-// A parsed is a flag's value.
-type parsed[T any] struct {
-	value T
+// A Flag is a flag's value, for package flag and for pflag.
+type Flag[T any] struct {
+	Value T
 	text  string
 	parse func(string) (T, error)
 	name  string
 }
 
-func (p *parsed[T]) String() string { return p.text }
+// NewFlag returns a flag that parse reads, and whose value the help calls name.
+func NewFlag[T any](name string, parse func(string) (T, error)) *Flag[T] {
+	return &Flag[T]{parse: parse, name: name}
+}
 
-func (p *parsed[T]) Type() string { return p.name }
+// Capacity returns a flag for a number of keys, such as 10G.
+func Capacity() *Flag[int] { return NewFlag("N", parseCapacity) }
 
-func (p *parsed[T]) Set(text string) (err error) {
-	p.text = text
-	p.value, err = p.parse(strings.TrimSpace(text))
+// Rate returns a flag for a rate, such as 0.1%. Its default is 1%.
+func Rate() *Flag[float64] {
+	return &Flag[float64]{Value: 0.01, text: "1%", parse: parseRate, name: "R"}
+}
+
+// Seed returns a flag for a seed, such as 0x2a or random.
+func Seed() *Flag[uint64] { return NewFlag("S", parseSeed) }
+
+// String returns the value as it was typed, or its default, or "" if it has neither.
+func (f *Flag[T]) String() string { return f.text }
+
+// Type returns the value's name in the help.
+func (f *Flag[T]) Type() string { return f.name }
+
+// Set reads text.
+func (f *Flag[T]) Set(text string) (err error) {
+	f.text = text
+	f.Value, err = f.parse(text)
 	return err
 }
 
-// sizing is the flags that shape a new filter.
-type sizing struct {
-	capacity parsed[int]
-	rate     parsed[float64]
-	seed     parsed[uint64]
-}
-
-func newSizing() *sizing {
-	return &sizing{
-		capacity: parsed[int]{parse: parseCount, name: "N"},
-		rate:     parsed[float64]{value: 0.01, text: "1%", parse: parseRate, name: "R"},
-		seed:     parsed[uint64]{parse: parseSeed, name: "S"},
+// Percent writes a rate as [Rate] reads it.
+func Percent(rate float64) string {
+	if rate < 1e-5 {
+		return strconv.FormatFloat(rate, 'g', 3, 64)
 	}
-}
-
-func (s *sizing) addCapacityFlag(c *cobra.Command) {
-	c.Flags().Var(&s.capacity, "capacity", "how many distinct keys to size for, as 5000, 10M or 1e9")
-}
-
-func (s *sizing) addRateFlag(c *cobra.Command) {
-	c.Flags().Var(&s.rate, "rate", "the share of absent keys to pass, as 0.1%, 0.001 or 1e-6")
-}
-
-func (s *sizing) addSeedFlag(c *cobra.Command) {
-	c.Flags().Var(&s.seed, "seed", `the seed of the hash: a number, or "random" (default 0)`)
-}
-
-func (s *sizing) hasCapacity() bool { return s.capacity.text != "" }
-
-func (s *sizing) requireCapacity(c *cobra.Command, _ []string) error {
-	if !s.hasCapacity() {
-		return usageError(c, fmt.Errorf("%s needs --capacity, the number of distinct keys to expect", c.Name()))
-	}
-	return nil
-}
-
-func (s *sizing) newFilter(capacity int) (*bloom.Filter, error) {
-	return bloom.New(capacity, s.rate.value, bloom.WithSeed(s.seed.value))
+	return strconv.FormatFloat(100*rate, 'g', 3, 64) + "%"
 }
 
 // scaled reads a decimal number exactly, and applies the unit that it ends with.
 func scaled(text string, units map[string]*big.Rat) (*big.Rat, bool) {
+	text = strings.TrimSpace(text)
 	number := strings.TrimRight(text, " %kKmMgG")
 	value, valid := new(big.Rat).SetString(number)
 	unit, known := units[strings.ToUpper(strings.TrimSpace(text[len(number):]))]
@@ -82,7 +69,7 @@ func scaled(text string, units map[string]*big.Rat) (*big.Rat, bool) {
 	return value.Mul(value, unit), true
 }
 
-func parseCount(text string) (int, error) {
+func parseCapacity(text string) (int, error) {
 	count, ok := scaled(text, map[string]*big.Rat{
 		"": big.NewRat(1, 1), "K": big.NewRat(1e3, 1), "M": big.NewRat(1e6, 1), "G": big.NewRat(1e9, 1),
 	})
@@ -105,7 +92,7 @@ func parseRate(text string) (float64, error) {
 }
 
 func parseSeed(text string) (uint64, error) {
-	if text == "random" {
+	if text = strings.TrimSpace(text); text == "random" {
 		f, err := bloom.New(0, 0.5, bloom.WithRandomSeed())
 		if err != nil {
 			return 0, err

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// hangup is SIGHUP, a name that some platforms lack.
+const hangup = syscall.Signal(1)
+
+// A signaled is the error of work during which a signal came. The process is to
+// die of that signal, since only then does a shell stop its loop or script.
+type signaled struct {
+	signal os.Signal
+	err    error // the work's own, which is nil if it was finished
+}
+
+func (s *signaled) Error() string { return s.signal.String() }
+
+// holdingSignals lets work clean up: a signal that would end the process ends ctx.
+func holdingSignals(work func(ctx context.Context) error) error {
+	signals := []os.Signal{syscall.SIGTERM}
+	for _, s := range []os.Signal{os.Interrupt, hangup} {
+		if !signal.Ignored(s) { // as under nohup
+			signals = append(signals, s)
+		}
+	}
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, signals...)
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	err := work(ctx)
+	stop()
+	signal.Stop(caught)
+	select {
+	case s := <-caught:
+		return &signaled{s, err}
+	default:
+		return err
+	}
+}
+
+// die returns only where a process cannot signal itself, as on Windows.
+func (s *signaled) die() {
+	if s.err != nil {
+		report(s.err)
+	}
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(s.signal) == nil {
+		time.Sleep(time.Second) // The signal can go to another thread.
+	}
+}
