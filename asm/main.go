@@ -13,12 +13,13 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 
 	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/ribbon"
 )
 
 func main() {
-	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap or parquet")
+	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, parquet or ribbon")
 	flag.Parse()
-	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "parquet": parquetKernels}[*name]
+	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "parquet": parquetKernels, "ribbon": ribbon.Kernels}[*name]
 	if !known {
 		log.Fatalf("no kernels for %q", *name)
 	}

@@ -37,6 +37,14 @@ func (b *Bitset) PutWord(base int, word uint64) int {
 	return bits.OnesCount64(word)
 }
 
+// Count returns how many of the first n bits are set.
+func (b *Bitset) Count(n int) (set int) {
+	for base := 0; base < n; base += 64 {
+		set += bits.OnesCount64(b.Word(base))
+	}
+	return set
+}
+
 // AllSet reports whether the n bits from i are set. They must begin before the
 // last word, and n is at most 56.
 func (b *Bitset) AllSet(i, n int) bool { return ^b.Word(i)>>(uint(i)%8)&(1<<n-1) == 0 }

@@ -16,6 +16,7 @@ import (
 	"github.com/bloom/bloom/compat/leveldb"
 	"github.com/bloom/bloom/compat/parquet"
 	"github.com/bloom/bloom/compat/postgres"
+	"github.com/bloom/bloom/ribbon"
 )
 
 // samples has a line for each filter type: a pointer to one that holds the keys.
@@ -24,6 +25,7 @@ func samples(t *testing.T) []sample {
 	return []sample{
 		{roundTrips, filled(bloom.New(100, 0.01, bloom.WithSeed(7)))},
 		{refuses, filled(classic.NewForRate(bloom.Hash, 100, 0.01))},
+		{roundTrips, must(ribbon.Build(bloom.Slices(keys), 0.01, bloom.WithSeed(7)))},
 
 		{roundTrips, filled(bip37.New(100, 0.01, 7, bip37.UpdateAll))},
 		{refuses, filled(cassandra.New(100, 0.01, "ka"))},

@@ -37,11 +37,13 @@ type Kind uint16
 // The kinds.
 const (
 	Blocked Kind = 1
+	Ribbon  Kind = 5
 )
 
 // kinds says what each kind is, and what opens it.
 var kinds = map[Kind]struct{ name, opener string }{
 	Blocked: {"a Bloom filter", "bloom.Load"},
+	Ribbon:  {"a ribbon filter", "ribbon.Load"},
 }
 
 // A Header is the start of a stored filter.

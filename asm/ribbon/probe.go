@@ -1,0 +1,132 @@
+package ribbon
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// What a shuffle of 32-bit elements picks from each of its two operands.
+const evens, odds = U8(0b10_00_10_00), U8(0b11_01_11_01)
+
+// probe answers a located group, whose first key has that position.
+func (k *kernel) probe(g Mem, first reg.Register) {
+	Comment("Probe a group.")
+	got, want := k.retrieve(g), YMM()
+	VMOVDQU(g.Offset(atFingerprints), want)
+	VPSLLVD(k.unused, got, got) // This drops the columns past the last.
+	VPXOR(got, want, got)
+	VPSRLVD(k.unused, got, got)
+	VPCMPEQD(repeated(0), got, got)
+	bumped := k.bumped(g)
+	VPANDN(got, bumped, got)
+
+	SHRQ(U8(3), first)
+	write := func(answers emit.Vector, bitset string) {
+		bits := GP32()
+		VMOVMSKPS(answers, bits)
+		MOVB(bits.As8(), Mem{Base: emit.Value(emit.Argument(bitset)), Index: first, Scale: 1})
+	}
+	write(got, "found")
+	write(bumped, "bumped")
+}
+
+// repeated returns eight copies of a 32-bit constant.
+func repeated(value byte) Mem {
+	return emit.ByteTable("eightOf"+U8(value).Asm()[1:], 32, func(i int) int { return int(value) >> (i % 4 * 8) })
+}
+
+// bumped returns 32 set bits for each key that starts below its bucket's threshold.
+func (k *kernel) bumped(g Mem) emit.Vector {
+	// A gather would be no faster on AMD's cores, and is far slower on those of
+	// Intel's that have the microcode against Downfall.
+	codes := YMM()
+	for key := range layout.GroupKeys {
+		index, word := GP64(), codes
+		if MOVL(g.Offset(atCodeWords+4*key), index.As32()); key > 0 {
+			word = YMM()
+		}
+		if VPBROADCASTD(Mem{Base: k.thresholds, Index: index, Scale: 4}, word); key > 0 {
+			VPBLENDD(U8(1<<key), word, codes, codes)
+		}
+	}
+	start, shift, threshold := emit.AVX2.Load(g.Offset(atStarts)), YMM(), YMM()
+	VPSRLD(U8(7-1), start, shift)
+	VPAND(repeated(2*15), shift, shift)
+	VPSRLVD(shift, codes, codes)
+	VMOVDQU(emit.ByteTable("thresholds", 32, func(i int) int {
+		return int(byte(uint32(layout.RibbonThresholds)>>(i/4%4*8))) >> (i % 4 * 8)
+	}), threshold)
+	VPERMILPS(codes, threshold, threshold) // It reads two bits of each code.
+	VPAND(repeated(layout.RibbonBucket-1), start, start)
+	VPCMPGTD(start, threshold, threshold)
+	return threshold
+}
+
+// retrieve returns the xor of the slots of each key's row, in 32 bits a key. A step
+// takes a column in each lane, the last columns first. Those past the fingerprint's
+// are whatever follows the panel.
+func (k *kernel) retrieve(g Mem) emit.Vector {
+	stepBytes := 8 * k.u.Lanes
+	first, got := emit.Address(Mem{Base: k.stride, Disp: -1}), YMM()
+	ANDQ(I8(int8(-stepBytes)), first)
+	ADDQ(k.panels, first)
+	VMOVDQU(repeated(0), got)
+
+	Label("step")
+	second := emit.Address(Mem{Base: first, Index: k.stride, Scale: 1})
+	bits := k.parities(func(key int) emit.Vector {
+		u, offset := k.u, emit.Value(g.Offset(atOffsets+8*key))
+		picked := u.And(u.Splat(g.Offset(atInFirst+8*key)), Mem{Base: first, Index: offset, Scale: 1})
+		inSecond, columns := u.Splat(g.Offset(atInSecond+8*key)), Mem{Base: second, Index: offset, Scale: 1}
+		if u == emit.AVX2 {
+			return u.Xor(picked, u.And(inSecond, columns))
+		}
+		VPTERNLOGQ(U8(0xf0^0xcc&0xaa), columns, inSecond, picked)
+		return picked
+	})
+	VPSLLD(U8(k.u.Lanes), got, got)
+	VPOR(bits, got, got)
+	SUBQ(U8(stepBytes), first)
+	CMPQ(first, k.panels)
+	JCC(LabelRef("step"))
+	return got
+}
+
+// parities returns 32 bits for each key, of which bit i is the parity of lane i of
+// its vector. Each halving of the lanes also packs two vectors into one, so the
+// whole group costs about as much as a count of bits for each key would.
+func (k *kernel) parities(vectorOf func(key int) emit.Vector) emit.Vector {
+	u := k.u
+	table := func(name string, at func(i int) int) Mem { return emit.ByteTable(name, 64, at) }
+	halve := func(a, b emit.Vector) emit.Vector {
+		even, odd := u.New(), u.New()
+		VSHUFPS(evens, b, a, even)
+		VSHUFPS(odds, b, a, odd)
+		return u.Xor(even, odd)
+	}
+	// Once its bytes are transposed, halving goes on inside each 32 bits.
+	transpose := u.Load(table("transpose", func(i int) int { return i%4*4 + i/4%4 }))
+	pair := func(key int) emit.Vector { return u.ShuffleBytes(halve(vectorOf(key), vectorOf(key+1)), transpose) }
+	bytes := halve(halve(pair(0), pair(2)), halve(pair(4), pair(6)))
+
+	// Each 128 bits now have two columns: a byte of each for one key after another.
+	nibbles := u.And(u.XorShift(bytes, 4), table("lowNibbles", func(int) int { return 0xf }))
+	bits := u.ShuffleBytes(u.Load(table("parities", func(i int) int { return 0x6996 >> (i % 16) & 1 })), nibbles)
+	weighted := u.Load(table("weights", func(i int) int { return 1 << (i/16*2 + i%2) }))
+	VPMADDUBSW(bits, weighted, weighted)
+	if u == emit.AVX512 {
+		upper := YMM()
+		VEXTRACTI64X4(U8(1), weighted, upper)
+		VPOR(weighted.AsY(), upper, upper)
+		weighted = upper
+	}
+	all := YMM()
+	VEXTRACTI128(U8(1), weighted, all.AsX())
+	VPOR(weighted.AsX(), all.AsX(), all.AsX())
+	VPMOVZXWD(all.AsX(), all)
+	return all
+}

@@ -1,0 +1,85 @@
+package ribbon
+
+import (
+	"encoding/binary"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/ribbonshape"
+	"github.com/bloom/bloom/internal/settings"
+)
+
+// A Filter is a ribbon filter in memory of its own. The zero Filter holds nothing,
+// and can be decoded into.
+type Filter struct {
+	table
+	pages memory.Pages
+}
+
+// Build returns the filter of a set of keys, which may repeat and which it does
+// not change. The filter's rate is the highest power of two that is within rate:
+// 1% gives 2^-7, in 7 bits a key. A rate below 2^-32 is [bloom.ErrConfig].
+//
+// Every set of up to 2^32 - 1 distinct keys builds. The stored bytes depend only on
+// the set, the seed and the rate. Build needs under 32 bytes for each key that it
+// is given, and returns [bloom.ErrTooLarge] if the machine cannot supply them.
+//
+// Keys that were chosen to crowd, by someone who knows the seed, are held all the
+// same. They can cost up to 4r + 64 bits each for a rate of 2^-r.
+func Build(keys bloom.Keys, rate float64, opts ...bloom.Option) (*Filter, error) {
+	bits, err := ribbonshape.BitsFor(rate)
+	if err != nil {
+		return nil, err
+	}
+	options := settings.Apply(opts)
+	f := &Filter{table{shape: ribbonshape.Shape{Seed: options.Seed(), Bits: bits}}, options.Pages()}
+	if err := f.build(keys); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Filter) build(keys bloom.Keys) error {
+	// One array is the hashes, then the sort's scratch, and then the system's rows.
+	count := int64(keys.Len())
+	words, err := memory.Make[uint64](2*count+ribbonshape.SpareSlots, f.pages)
+	if err != nil {
+		return err
+	}
+	hashes, scratch := words[:count], words[count:]
+	keys.Hash(hashes, f.shape.Seed)
+	values := sortedValues(hashes, scratch)
+	if err := ribbonshape.CheckKeys(int64(len(values))); err != nil {
+		return err
+	}
+	f.shape.Keys = uint32(len(values))
+	fingerprints, err := memory.Make[uint32](int64(len(values))+ribbonshape.SpareSlots, f.pages)
+	if err != nil {
+		return err
+	}
+
+	var layers [ribbonshape.MaxLayers][]byte
+	for i := 0; i < len(layers) && len(values) > 0; i++ {
+		l := layer{panels: ribbonshape.PanelsFor(int64(len(values))), bits: f.shape.Bits}
+		if l.data, err = memory.Make[byte](ribbonshape.LayerBytes(l.panels, l.bits), memory.SmallPages); err != nil {
+			return err
+		}
+		s := newSystem(l, scratch, fingerprints)
+		bumped := s.addAll(values)
+		s.solve()
+		layers[i], f.shape.Panels[i], values = l.data, l.panels, sortedValues(bumped, scratch)
+	}
+	f.shape.Listed = uint32(len(values))
+
+	if f.body, err = memory.Make[byte](f.shape.Bytes(), f.pages); err != nil {
+		return err
+	}
+	filled := f.body[:0]
+	for _, data := range layers {
+		filled = append(filled, data...)
+	}
+	for i, value := range values {
+		binary.LittleEndian.PutUint64(f.body[len(filled)+8*i:], value)
+	}
+	return nil
+}

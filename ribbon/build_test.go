@@ -1,0 +1,148 @@
+package ribbon
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
+	"github.com/bloom/bloom/internal/kerneltest"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/ribbonshape"
+	"github.com/bloom/bloom/internal/stored"
+)
+
+// checkBuild builds a set, and holds the filter to the reference.
+func checkBuild(t *testing.T, hashes []uint64, bits int) *Filter {
+	t.Helper()
+	before := slices.Clone(hashes)
+	f := must(Build(bloom.Hashes(hashes), rateOf(bits), bloom.WithSeed(9)))
+	if err := filtertest.SameElements(hashes, before); err != nil {
+		t.Fatal("the caller's keys changed:", err)
+	}
+	data := must(f.MarshalBinary())
+	if err := filtertest.SameElements(data, refBuild(hashes, uint64(bits), 9)); err != nil {
+		t.Fatalf("%d keys of %d bits: %v", len(hashes), bits, err)
+	}
+	wantAll(t, must(NewView(data)), bloom.Hashes(hashes))
+	return f
+}
+
+func TestEverySize(t *testing.T) {
+	for _, n := range filtertest.CountsTo(effort.Pick(130, 400, 3000), 999, 1000, 1001, 2047, 2048, 4200, effort.Pick(5000, 50_000, 2_000_000)) {
+		checkBuild(t, randomHashes(uint64(n), n), 1+n%32)
+	}
+}
+
+func TestCrowdedSets(t *testing.T) {
+	steps := func(step uint64) []uint64 {
+		hashes := make([]uint64, 1500)
+		for i := range hashes {
+			hashes[i] = uint64(i) * step
+		}
+		return hashes
+	}
+	lowest := crowding(2, 0)[1] // The hash whose value is 1.
+	for name, hashes := range map[string][]uint64{
+		"the first slot": steps(lowest), "the last slot": steps(-lowest)[1:], "both ends": slices.Concat(steps(lowest), steps(-lowest)),
+		"counting": steps(1), "high bits": steps(1 << 53), "among others": slices.Concat(crowding(500, 0), randomHashes(1, 3000)),
+	} {
+		for _, bits := range []int{1, 7, 32} {
+			t.Run(fmt.Sprint(name, "/", bits), func(t *testing.T) { checkBuild(t, hashes, bits) })
+		}
+	}
+}
+
+// A layer of 80 keys has 64 starts, so 6 bits put them all at the first.
+func TestCrowdedInEveryLayer(t *testing.T) {
+	for _, hashes := range [][]uint64{crowding(80, effort.Pick(4, 6, 6)), crowding(effort.Pick(300, 3000, 100_000), 3)} {
+		for _, bits := range []int{1, 7, 32} {
+			f := checkBuild(t, hashes, bits)
+			if len(hashes) > 80 || !testing.Short() {
+				if listed := int(f.shape.Listed); listed < len(hashes)/2 {
+					t.Errorf("%d of %d keys reached the list", listed, len(hashes))
+				}
+			}
+			wantReference(t, f, must(f.MarshalBinary()), slices.Concat(hashes[:80], crowding(200, 2)))
+		}
+	}
+}
+
+func TestOnlyTheSetMatters(t *testing.T) {
+	keys := filtertest.Sequence(0, 3000)
+	want := must(must(Build(bloom.Ints(keys), 0.01, bloom.WithSeed(5))).MarshalBinary())
+	again := slices.Concat(keys, keys[:1000], slices.Repeat(keys[7:9], 5000))
+	for tier := range kerneltest.All() {
+		filtertest.Seeded(1).Shuffle(len(again), func(i, j int) { again[i], again[j] = again[j], again[i] })
+		if got := must(must(Build(bloom.Ints(again), 0.009, bloom.WithSeed(5))).MarshalBinary()); !bytes.Equal(got, want) {
+			t.Errorf("%s: order or repeats changed the bytes", tier)
+		}
+	}
+}
+
+func TestRateAsked(t *testing.T) {
+	for bits := 1; bits <= 32; bits++ {
+		for _, rate := range []float64{rateOf(bits), math.Nextafter(rateOf(bits-1), 0)} {
+			if got := must(Build(bloom.Keys{}, rate)).Rate(); got != rateOf(bits) {
+				t.Errorf("asked for %v and got %v", rate, got)
+			}
+		}
+	}
+	for _, rate := range []float64{math.Nextafter(rateOf(32), 0), math.SmallestNonzeroFloat64, 0, -1, 1, math.NaN(), math.Inf(1)} {
+		filtertest.WantError(t, filtertest.ErrorOf(Build(bloom.Keys{}, rate)), bloom.ErrConfig, fmt.Sprint(rate))
+	}
+}
+
+func TestRateMeasured(t *testing.T) {
+	asked := effort.Pick(1<<16, 1<<20, 1<<25)
+	out := make([]byte, asked/8)
+	for _, shift := range []int{0, 32} { // Hashes that are anything but random.
+		hashes := filtertest.Sequence(0, 20_000+asked)
+		for i := range hashes {
+			hashes[i] <<= shift
+		}
+		for _, bits := range []int{1, 7, 10} {
+			f := must(Build(bloom.Hashes(hashes[:20_000]), rateOf(bits)))
+			got, want := float64(f.MayContainBitmap(bloom.Hashes(hashes[20_000:]), out)), float64(asked)*f.Rate()
+			if math.Abs(got-want) > 4*math.Sqrt(want) {
+				t.Errorf("%d bits: %v false positives, want about %v", bits, got, want)
+			}
+		}
+	}
+}
+
+func TestSpace(t *testing.T) {
+	for _, c := range []struct {
+		keys             int
+		rate, mostPerKey float64
+	}{{10_000, 0.01, 7.3}, {100_000, 0.01, 7.1}, {1e6, 0.5, 1.04}, {1e6, 1e-4, 14.17}, {1.5e6, rateOf(32), 32.35}, {1e7, 0.01, 7.05}} {
+		if c.keys > effort.Pick[int](1e5, 1.5e6, 1e7) {
+			continue
+		}
+		keys := bloom.Ints(filtertest.Sequence(0, c.keys))
+		var f *Filter
+		if used := filtertest.Allocated(func() { f = must(Build(keys, c.rate)) }); used > 32*int64(c.keys) {
+			t.Errorf("building %d keys allocated %d bytes", c.keys, used)
+		}
+		wantAll(t, f, keys)
+		perKey := 8 * float64(stored.HeaderBytes+f.SizeBytes()) / float64(c.keys)
+		expected := must(ribbonshape.Expected(int64(c.keys), c.rate))
+		t.Logf("%.4f bits a key in %+v; expected %v", perKey, f.shape, expected.Panels)
+		if perKey > c.mostPerKey {
+			t.Errorf("%d keys at %v take %.3f bits each, want at most %v", c.keys, c.rate, perKey, c.mostPerKey)
+		}
+		if off := math.Abs(float64(expected.Bytes() - f.SizeBytes())); off > float64(f.SizeBytes())/500+3*8*float64(f.shape.Bits) {
+			t.Errorf("%d keys at %v take %d bytes, and %d were expected", c.keys, c.rate, f.SizeBytes(), expected.Bytes())
+		}
+	}
+}
+
+func TestTooLarge(t *testing.T) {
+	defer memory.SetLimit(10_000)()
+	filtertest.WantError(t, filtertest.ErrorOf(Build(bloom.Hashes(randomHashes(1, 1000)), 0.01)), bloom.ErrTooLarge)
+	filtertest.WantError(t, filtertest.ErrorOf(ribbonshape.Expected(1<<32, 0.01)), bloom.ErrTooLarge, "4294967295")
+}

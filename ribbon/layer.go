@@ -1,0 +1,54 @@
+package ribbon
+
+import (
+	"math/bits"
+
+	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/ribbonshape"
+)
+
+const (
+	width        = layout.RibbonWidth
+	bucketStarts = layout.RibbonBucket
+)
+
+// A value is a hash once it is spread. Keys in the order of their values are in
+// the order of their starts.
+func valueOf(hash uint64) uint64 { return hash * layout.Multiplier }
+
+func fold(value uint64) uint64 { return value ^ value>>32 }
+
+// nextHash returns the hash that a bumped key has in the next layer. Each step can
+// be undone, so keys that differ in one layer differ in all.
+func nextHash(value uint64) uint64 { return fold(valueOf(fold(valueOf(fold(value))))) }
+
+// A layer is a place in a filter's body, and the shape of what is there.
+type layer struct {
+	data         []byte // from the first panel to the end of the body
+	panels, bits uint32
+}
+
+// starts leaves out the last panel, so that a row always lies in two that exist.
+func (l *layer) starts() uint64 { return uint64(l.panels-1) * width }
+
+func (l *layer) start(value uint64) uint {
+	start, _ := bits.Mul64(value, l.starts())
+	return uint(start)
+}
+
+// equation returns a key's row and fingerprint.
+func (l *layer) equation(value uint64) (row uint64, fingerprint uint32) {
+	row = valueOf(fold(value))
+	return row | 1, uint32(valueOf(fold(row)) >> (-l.bits % 64))
+}
+
+// thresholds returns the buckets' two bits each, and what follows them.
+func (l *layer) thresholds() []byte { return l.data[ribbonshape.PanelBytes(l.panels, l.bits):] }
+
+// threshold returns what a bucket's two bits stand for.
+func threshold(code byte) uint { return uint(byte(uint32(layout.RibbonThresholds) >> (code % 4 * 8))) }
+
+func (l *layer) bumps(start uint) bool {
+	bucket := start / bucketStarts
+	return start%bucketStarts < threshold(l.thresholds()[bucket/4]>>(bucket%4*2))
+}

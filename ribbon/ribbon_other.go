@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package ribbon
+
+import "github.com/bloom/bloom/internal/batch"
+
+func query(l *layer, hashes []uint64, found, bumped *batch.Bitset) {
+	queryGeneric(l, hashes, found, bumped)
+}

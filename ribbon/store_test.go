@@ -1,0 +1,110 @@
+package ribbon
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/filtertest"
+	"github.com/bloom/bloom/internal/ribbonshape"
+)
+
+const goldenSeed = 0x0123456789abcdef
+
+var readers = filtertest.Readers[*Filter]{
+	Load: Load,
+	Open: func(path string) error {
+		m, err := Open(path)
+		if err != nil {
+			return err
+		}
+		return m.Close()
+	},
+	View: func(data []byte) error {
+		view, err := NewView(data)
+		if err != nil {
+			return err
+		}
+		return view.Verify()
+	},
+}
+
+func TestGoldenFiles(t *testing.T) {
+	for _, c := range []struct {
+		path string
+		keys bloom.Keys
+		rate float64
+	}{
+		{"testdata/v1.ribbon", bloom.Ints(filtertest.Sequence(0, 2000)), 0.125},
+		{"testdata/v1-crowded.ribbon", bloom.Hashes(crowding(130, 4)), 0.25},
+	} {
+		f := must(Build(c.keys, c.rate, bloom.WithSeed(goldenSeed)))
+		golden, mapped := must(os.ReadFile(c.path)), must(Open(c.path))
+		filtertest.Storing(t, f, golden, readers)
+		wantAll(t, must(Load(c.path)), c.keys)
+		wantAll(t, mapped, c.keys)
+		if mapped.Seed() != goldenSeed || mapped.Rate() != c.rate || mapped.SizeBytes() != int64(len(golden)-64) {
+			t.Errorf("%s has seed %#x, rate %v and %d bytes", c.path, mapped.Seed(), mapped.Rate(), mapped.SizeBytes())
+		}
+		if err := errors.Join(mapped.Verify(), mapped.Close()); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestEmptySetIsStored(t *testing.T) {
+	for _, bits := range []uint64{7, 8} { // The second has no body at all.
+		filtertest.Storing(t, must(Build(bloom.Keys{}, rateOf(int(bits)))), refBuild(nil, bits, 0), readers)
+	}
+}
+
+func TestImpossibleHeaders(t *testing.T) {
+	type panels = [ribbonshape.MaxLayers]uint32
+	for _, shape := range []ribbonshape.Shape{
+		{Bits: 0}, {Bits: 33}, {Bits: 8, Keys: 1}, {Bits: 8, Panels: panels{2}},
+		{Bits: 8, Keys: 1, Panels: panels{1}}, {Bits: 8, Keys: 1, Panels: panels{2, 0, 2}}, {Bits: 8, Keys: 1, Panels: panels{2, 1<<26 + 1}},
+		{Bits: 8, Keys: 1, Listed: 1, Panels: panels{2, 2, 2}}, {Bits: 8, Keys: 1, Listed: 2, Panels: panels{2, 2, 2, 2}},
+	} {
+		filtertest.Refused(t, shape.Header().Encode(), readers, bloom.ErrDamaged, "no ribbon filter has")
+	}
+	largest := ribbonshape.Shape{Bits: 32, Keys: 1<<32 - 1, Listed: 1<<32 - 1, Panels: panels{1 << 26, 1 << 26, 1 << 26, 1 << 26}}
+	filtertest.Refused(t, largest.Header().Encode(), readers, bloom.ErrDamaged, "it ends after 64")
+}
+
+func TestOtherKinds(t *testing.T) {
+	filtertest.Refused(t, must(must(bloom.New(10, 0.01)).MarshalBinary()), readers, bloom.ErrVersion, "bloom.Load")
+	filtertest.WantError(t, filtertest.ErrorOf(bloom.Load("testdata/v1.ribbon")), bloom.ErrVersion, "ribbon.Load")
+}
+
+func TestViewAtAnyAlignment(t *testing.T) {
+	hashes := randomHashes(1, 2000)
+	data := storedOf(hashes, 7, 0)
+	for offset := range 64 {
+		wantAll(t, must(NewView(slices.Concat(make([]byte, offset), data)[offset:])), bloom.Hashes(hashes))
+	}
+}
+
+func TestMapped(t *testing.T) {
+	hashes, path := randomHashes(1, 2000), filepath.Join(t.TempDir(), "filter")
+	data := storedOf(hashes, 7, 0)
+	data[len(data)-1]++ // This is padding, so the answers stay.
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	m, err := OpenUnverified(path)
+	if errors.Is(err, bloom.ErrDamaged) && (runtime.GOOS == "windows" || runtime.GOARCH == "wasm") {
+		t.Skip("this system reads the file, and so checks it")
+	}
+	wantAll(t, must(m, err), bloom.Hashes(hashes))
+	filtertest.WantError(t, m.Verify(), bloom.ErrDamaged)
+	if err := errors.Join(m.Close(), m.Close(), new(Mapped).Verify(), View{}.Verify()); err != nil {
+		t.Fatal(err)
+	}
+	filtertest.WantPanic(t, func() { m.MayContainHash(1) }, "after Close")
+	filtertest.WantPanic(t, func() { m.Select(nil, bloom.Hashes(hashes)) }, "after Close")
+	filtertest.WantPanic(t, func() { _ = m.Verify() }, "after Close")
+}
