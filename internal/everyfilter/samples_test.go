@@ -10,12 +10,15 @@ import (
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/classic"
 	"github.com/bloom/bloom/compat/bip37"
+	"github.com/bloom/bloom/compat/bitsandblooms"
 	"github.com/bloom/bloom/compat/cassandra"
 	"github.com/bloom/bloom/compat/ethereum"
+	"github.com/bloom/bloom/compat/guava"
 	"github.com/bloom/bloom/compat/hbase"
 	"github.com/bloom/bloom/compat/leveldb"
 	"github.com/bloom/bloom/compat/parquet"
 	"github.com/bloom/bloom/compat/postgres"
+	"github.com/bloom/bloom/compat/spark"
 	"github.com/bloom/bloom/ribbon"
 )
 
@@ -28,14 +31,17 @@ func samples(t *testing.T) []sample {
 		{roundTrips, must(ribbon.Build(bloom.Slices(keys), 0.01, bloom.WithSeed(7)))},
 
 		{roundTrips, filled(bip37.New(100, 0.01, 7, bip37.UpdateAll))},
+		{roundTrips, filled(bitsandblooms.New(100, 0.01))},
 		{refuses, filled(cassandra.New(100, 0.01, "ka"))},
 		{roundTrips, filled(new(ethereum.Bloom), nil)},
 		{refuses, pointerTo(must(ethereum.NewQuery(keys)))},
+		{roundTrips, filled(guava.New(100, 0.01, guava.Mitz32))},
 		{refuses, filled(hbase.New(128, 0.01))},
 		{roundTrips, filled(leveldb.New(100, 10))},
 		{roundTrips, filled(parquet.New(100, 0.01))},
 		{roundTrips, filled(postgres.NewBRIN(100, 0.01))},
 		{refuses, filled(postgres.NewIndex(80, 2))},
+		{roundTrips, filled(spark.New(100, 0.01, spark.V2, 7))},
 	}
 }
 

@@ -1,0 +1,84 @@
+package unblocked
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// pieceKeys is how many keys go through their probes together. About half of the
+// absent ones drop out at each, and enough must be left to keep memory busy.
+const pieceKeys = 256
+
+// MayContainBatch sets out[i] to whether key i may have been added, and returns how many may have been.
+func (f *Filter) MayContainBatch(keys bloom.Keys, out []bool) (hits int) {
+	k := (*batch.Keys)(&keys)
+	if k.Form() == batch.FormHashes && k.Len() > 0 {
+		panic("bloom: MayContainBatch: this format hashes a key's bytes in its own way, and Hashes has no bytes to give")
+	}
+	output := batch.ToBools(out, k.Len())
+	var hashes [pieceKeys]hash
+	for p := range batch.Pieces(k.Len(), pieceKeys) {
+		for span := range batch.Pieces(p.Len, layout.SpanKeys) {
+			f.hashSpan(hashes[span.Start:][:span.Len], k, p.Part(span.Start, span.Len))
+		}
+		var found batch.Bitset
+		hits += output.Put(p, &found, f.probe(&hashes, p.Len, &found))
+	}
+	return hits
+}
+
+func (f *Filter) hashSpan(hashes []hash, keys *batch.Keys, span batch.Piece) {
+	if keys.Form() == batch.FormInts {
+		var scratch [layout.SpanKeys]uint64
+		var key [8]byte
+		for i, word := range keys.Words(span, scratch[:]) {
+			binary.LittleEndian.PutUint64(key[:], word)
+			f.hash(&hashes[i], key[:])
+		}
+		return
+	}
+	texts := keys.Bytes(span)
+	for i, text := range texts[:len(hashes)] {
+		f.hash(&hashes[i], unsafe.Slice(unsafe.StringData(text), len(text)))
+	}
+}
+
+// probe marks in found those of the first count hashes whose bits are all set, and
+// returns their number. It takes one probe of every key that is left at a time.
+func (f *Filter) probe(hashes *[pieceKeys]hash, count int, found *batch.Bitset) int {
+	if f.Bits == 0 {
+		return 0
+	}
+	var keys [pieceKeys]uint8
+	var scratch [pieceKeys]uint64
+	left := keys[:count]
+	for j := range left {
+		left[j] = uint8(j)
+	}
+	words, locator := f.words, f.locator
+	for i := uint64(0); i < uint64(f.Hashes) && len(left) > 0; i++ {
+		probes := scratch[:len(left)]
+		for j, key := range left {
+			probes[j] = locator.position(&hashes[key], i)
+		}
+		// The loads have a loop of their own, in which nothing waits for one and
+		// little lies between two, so that the CPU has many misses in flight.
+		for j, p := range probes {
+			probes[j] = bit(words, p)
+		}
+		kept := 0
+		for j, key := range left {
+			left[kept] = key
+			kept += int(probes[j])
+		}
+		left = left[:kept]
+	}
+	for _, key := range left {
+		found.Put(int(key), true)
+	}
+	return len(left)
+}
