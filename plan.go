@@ -20,8 +20,10 @@ type Plan struct {
 const maxSizedBytes int64 = sizing.MaxBlocks * layout.BlockBytes
 
 // PlanFor returns the plan that [New] follows for a capacity and a rate.
-func PlanFor(capacity int, rate float64) (Plan, error) {
-	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
+func PlanFor(capacity int, rate float64) (Plan, error) { return planFor(int64(capacity), rate) }
+
+func planFor(capacity int64, rate float64) (Plan, error) {
+	if err := errs.CheckRequest(capacity, rate); err != nil {
 		return Plan{}, err
 	}
 	if floor := sizing.CollisionRate(float64(capacity)); rate <= floor {
@@ -33,7 +35,7 @@ func PlanFor(capacity int, rate float64) (Plan, error) {
 		return Plan{}, fmt.Errorf("%w: %d keys at rate %v need more than the limit of %d bytes (255 GiB)",
 			ErrTooLarge, capacity, rate, maxSizedBytes)
 	}
-	return planOf(int64(capacity), rate, shape), nil
+	return planOf(capacity, rate, shape), nil
 }
 
 // PlanWithin sizes by memory instead of by rate. It returns a plan for capacity

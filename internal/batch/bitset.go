@@ -57,11 +57,12 @@ func (b *Bitset) Complement(n int) (inverted Bitset) {
 	return inverted
 }
 
-// Or sets those of the first n bits that other has.
-func (b *Bitset) Or(n int, other *Bitset) {
+// Or sets those of the first n bits that other has, and counts all that are then set.
+func (b *Bitset) Or(n int, other *Bitset) (set int) {
 	for base := 0; base < n; base += 64 {
-		b.PutWord(base, b.Word(base)|other.Word(base))
+		set += b.PutWord(base, b.Word(base)|other.Word(base))
 	}
+	return set
 }
 
 // Pick copies the hashes whose bits are set to the start of scratch, which may be

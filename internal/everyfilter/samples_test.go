@@ -27,6 +27,8 @@ func samples(t *testing.T) []sample {
 	t.Helper()
 	return []sample{
 		{roundTrips, filled(bloom.New(100, 0.01, bloom.WithSeed(7)))},
+		{roundTrips, filled(bloom.NewGrowing(10, 0.01, bloom.WithSeed(7)))},
+		{roundTrips, filled(bloom.NewWindow(100, 0.01, 3, bloom.WithSeed(7)))},
 		{refuses, filled(classic.NewForRate(bloom.Hash, 100, 0.01))},
 		{roundTrips, must(ribbon.Build(bloom.Slices(keys), 0.01, bloom.WithSeed(7)))},
 

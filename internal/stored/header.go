@@ -37,12 +37,16 @@ type Kind uint16
 // The kinds.
 const (
 	Blocked Kind = 1
+	Growing Kind = 2
+	Window  Kind = 3
 	Ribbon  Kind = 5
 )
 
 // kinds says what each kind is, and what opens it.
 var kinds = map[Kind]struct{ name, opener string }{
 	Blocked: {"a Bloom filter", "bloom.Load"},
+	Growing: {"a growing filter", "bloom.LoadGrowing"},
+	Window:  {"a window of generations", "bloom.LoadWindow"},
 	Ribbon:  {"a ribbon filter", "ribbon.Load"},
 }
 

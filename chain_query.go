@@ -1,0 +1,134 @@
+package bloom
+
+import "github.com/bloom/bloom/internal/batch"
+
+var _ = []Querier{(*Growing)(nil), (*Window)(nil)}
+
+// MayContain is [Filter.MayContain].
+func (c *chain) MayContain(key []byte) bool { return c.MayContainHash(Hash(key, c.seed)) }
+
+// MayContainString is [Filter.MayContainString].
+func (c *chain) MayContainString(key string) bool {
+	return c.MayContainHash(batch.HashString(key, c.seed))
+}
+
+// MayContainUint64 is [Filter.MayContainUint64].
+func (c *chain) MayContainUint64(key uint64) bool {
+	return c.MayContainHash(batch.HashInt(key, c.seed))
+}
+
+// MayContainHash is [Filter.MayContainHash].
+func (c *chain) MayContainHash(hash uint64) bool {
+	// A slow reader can look in the newest link before a key is renewed, and in
+	// the oldest after that is cleared. So a miss counts only under one stamp.
+	for {
+		l := c.lineup()
+		if hit := l.passes(0, hash); hit || c.current(l) {
+			return hit
+		}
+	}
+}
+
+// MayContainBatch is [Filter.MayContainBatch].
+func (c *chain) MayContainBatch(keys Keys, out []bool) (hits int) {
+	answers := batch.ToBools(out, keys.Len())
+	return c.apply(opQuery, keys.batch(), &answers)
+}
+
+// MayContainBitmap is [Filter.MayContainBitmap].
+func (c *chain) MayContainBitmap(keys Keys, out []byte) (hits int) {
+	answers := batch.ToBitmap(out, keys.Len())
+	return c.apply(opQuery, keys.batch(), &answers)
+}
+
+// Select is [Filter.Select].
+func (c *chain) Select(dst []uint32, keys Keys) []uint32 {
+	answers := batch.ToPositions(dst, keys.Len())
+	c.apply(opQuery, keys.batch(), &answers)
+	return answers.Positions()
+}
+
+// Refine is [Filter.Refine].
+func (c *chain) Refine(sel []uint32, keys Keys) []uint32 {
+	answers := batch.ToRefined(sel)
+	c.apply(opQuery, keys.batch(), &answers)
+	return answers.Positions()
+}
+
+// chainScratch is room for a piece's hashes, for those that are picked from them,
+// and for a link's later rounds.
+type chainScratch struct{ hashed, picked, rounds []uint64 }
+
+// apply applies op to the keys that out asks about, and returns the hits.
+func (c *chain) apply(op operation, keys *batch.Keys, out *batch.Output) (hits int) {
+	switch {
+	case out.Len() <= len(batch.BurstScratch{}):
+		var s [3]batch.BurstScratch
+		return c.applyWith(op, keys, out, &chainScratch{s[0][:], s[1][:], s[2][:]})
+	case out.Len() <= len(batch.ShortScratch{}):
+		var s [3]batch.ShortScratch
+		return c.applyWith(op, keys, out, &chainScratch{s[0][:], s[1][:], s[2][:]})
+	default:
+		var s [3]batch.Scratch
+		return c.applyWith(op, keys, out, &chainScratch{s[0][:], s[1][:], s[2][:]})
+	}
+}
+
+func (c *chain) applyWith(op operation, keys *batch.Keys, out *batch.Output, s *chainScratch) (hits int) {
+	for p := range batch.Pieces(out.Len(), len(s.hashed)) {
+		var found batch.Bitset
+		if hashes := keys.Hashes(out.Asks(p), s.hashed, c.seed); op == opQuery {
+			hits += out.Put(p, &found, c.queryPiece(hashes, s, &found))
+		} else {
+			hits += out.Put(p, &found, c.writePiece(op, hashes, s, &found))
+		}
+	}
+	return hits
+}
+
+func (c *chain) queryPiece(hashes []uint64, s *chainScratch, found *batch.Bitset) (hits int) {
+	l := c.lineup()
+	if hits = l.probe(0, hashes, s, found, 0); c.current(l) {
+		return hits
+	}
+	// One key fits between two advances where a whole piece might never.
+	for i, hash := range hashes {
+		if !found.Get(i) {
+			hits += found.Put(i, c.MayContainHash(hash))
+		}
+	}
+	return hits
+}
+
+// passes reports whether a link of that age or older passes hash.
+func (l lineup) passes(age int, hash uint64) bool {
+	for ; age < len(l.links); age++ {
+		if queryHash(&l.at(age).table, hash) {
+			return true
+		}
+	}
+	return false
+}
+
+// Picking out a key, and taking its answer back, costs about this many probes in cache.
+const probesPerPick = 2
+
+// probe adds to found, which has that many hits, the hashes that a link of that age
+// or older passes, and returns the new count.
+func (l lineup) probe(age int, hashes []uint64, s *chainScratch, found *batch.Bitset, hits int) int {
+	for n := len(hashes); age < len(l.links) && hits < n; age++ {
+		var passed batch.Bitset
+		if spared := hits * (len(l.links) - age); spared > probesPerPick*(n-hits) {
+			missed := found.Complement(n)
+			if l.probe(age, missed.Pick(s.picked, hashes), s, &passed, 0) == 0 {
+				return hits
+			}
+			missed.KeepPassed(n, &passed)
+			return found.Or(n, &missed)
+		}
+		if l.at(age).probe(opQuery, hashes, s.rounds, &passed) > 0 {
+			hits = found.Or(n, &passed)
+		}
+	}
+	return hits
+}

@@ -1,0 +1,175 @@
+package bloom
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/stored"
+)
+
+// A stored link is its shape, its blocks and its count of keys, as docs/format.md
+// describes. The count comes last so that, read beside writers, it covers every key
+// whose bits were copied.
+const (
+	linkShapeBytes = 16
+	linkCountBytes = 8
+
+	maxLinkKeys = 1 << 62 // which leaves room to count on
+)
+
+func chainBodySize(h stored.Chain) int64 {
+	return h.Blocks*layout.BlockBytes + int64(h.Links)*(linkShapeBytes+linkCountBytes)
+}
+
+// header describes the links that c has now.
+func (c *chain) header() (stored.Chain, error) {
+	s, links := c.state, c.lineup().links
+	if s == nil {
+		return stored.Chain{}, fmt.Errorf("%w: the zero Growing or Window cannot be stored", ErrConfig)
+	}
+	return stored.Chain{
+		Kind: s.kind, Links: len(links), Blocks: sizeOfLinks(links) / layout.BlockBytes,
+		Seed: c.seed, Capacity: s.capacity, Rate: s.rate,
+	}, nil
+}
+
+// body yields copies of the oldest count links. Any that have grown since the header
+// was made hold only keys that came later.
+func (c *chain) body(count int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		c.state.clearing.RLock()
+		defer c.state.clearing.RUnlock()
+		l, le := c.lineup(), binary.LittleEndian
+		for i := range count {
+			link := l.at(len(l.links) - 1 - i)
+			shape := le.AppendUint32(le.AppendUint32(nil, uint32(len(link.blocks))), uint32(link.rounds))
+			if !yield(le.AppendUint64(shape, uint64(link.capacity))) {
+				return
+			}
+			for stretch := range link.copies {
+				if !yield(stretch) {
+					return
+				}
+			}
+			if !yield(le.AppendUint64(nil, uint64(c.settledKeys(link)))) {
+				return
+			}
+		}
+	}
+}
+
+// settledKeys waits out a writer of many keys, which counts them after it has set their bits.
+func (c *chain) settledKeys(l *link) int64 {
+	anyLock := c.state.locks.of(0)
+	anyLock.Lock()
+	defer anyLock.Unlock()
+	return l.keys.Load()
+}
+
+// read decodes the body of a chain into c, which has only its pages.
+func (c *chain) read(r *stored.Reader) error {
+	h, err := r.Header.Chain()
+	if err != nil {
+		return err
+	}
+	if err := r.Expect(chainBodySize(h)); err != nil {
+		return err
+	}
+	if err := memory.Fits(h.Blocks * layout.BlockBytes); err != nil {
+		return err
+	}
+	c.seed = h.Seed
+	links, left := make([]*link, h.Links), h.Blocks*layout.BlockBytes
+	for i := range links {
+		if links[i], err = c.readLink(r, h.Rate, left); err != nil {
+			return err
+		}
+		left -= links[i].SizeBytes()
+	}
+	if left != 0 {
+		return fmt.Errorf("%w: its links have fewer than the %d blocks that its header says", ErrDamaged, h.Blocks)
+	}
+	c.start(h.Kind, h.Capacity, h.Rate, links)
+	return nil
+}
+
+// readLink reads a link whose blocks take at most maxBytes.
+func (c *chain) readLink(r *stored.Reader, rate float64, maxBytes int64) (*link, error) {
+	le, field := binary.LittleEndian, make([]byte, linkShapeBytes)
+	if err := r.Fill(field); err != nil {
+		return nil, err
+	}
+	p := Plan{
+		Bytes: int64(le.Uint32(field)) * layout.BlockBytes, Rounds: int(le.Uint32(field[4:])),
+		Capacity: int64(le.Uint64(field[8:])), Rate: rate,
+	}
+	// The capacities size a Growing's next link, so they must be in proportion to the file.
+	if p.check() != nil || p.Bytes > maxBytes || p.Capacity < 1 || p.Capacity > 8*p.Bytes {
+		return nil, fmt.Errorf("%w: it cannot have a link of %d blocks, %d rounds and capacity %d",
+			ErrDamaged, p.shape().Blocks, p.Rounds, p.Capacity)
+	}
+	t, err := newTable(p, c.seed, c.pages)
+	if err == nil {
+		err = r.Fill(t.bytes())
+	}
+	if err == nil {
+		err = r.Fill(field[:linkCountBytes])
+	}
+	if err != nil {
+		return nil, err
+	}
+	l, keys := linkOf(t), le.Uint64(field)
+	if keys > maxLinkKeys {
+		return nil, fmt.Errorf("%w: no link holds %d keys", ErrDamaged, keys)
+	}
+	l.keys.Store(int64(keys))
+	return l, nil
+}
+
+// Save is [Filter.Save]. It runs beside writers and needs no memory for a copy. The
+// file has every key whose add returned before the call began, unless a [Window] has
+// forgotten it by then. [Window.Advance] waits while the blocks are written.
+func (c *chain) Save(path string) error {
+	h, err := c.header()
+	if err != nil {
+		return stored.Save(path, c) // which names the path in that error
+	}
+	return stored.Save(path, stored.Live{Header: h.Header(), Body: c.body(h.Links)})
+}
+
+// WriteTo writes what Save does. It may run beside writers, and needs memory for a
+// copy, so that nothing waits for w.
+func (c *chain) WriteTo(w io.Writer) (written int64, err error) {
+	h, err := c.header()
+	if err != nil {
+		return 0, err
+	}
+	body, err := memory.Make[byte](chainBodySize(h), c.pages)
+	if err != nil {
+		return 0, err
+	}
+	rest := body
+	for part := range c.body(h.Links) {
+		rest = rest[copy(rest, part):]
+	}
+	return stored.Write(w, h.Header(), body)
+}
+
+// MarshalBinary returns what WriteTo writes. It may run beside writers.
+func (c chain) MarshalBinary() ([]byte, error) { return c.AppendBinary(nil) }
+
+// AppendBinary appends what WriteTo writes to b. It may run beside writers.
+func (c chain) AppendBinary(b []byte) ([]byte, error) {
+	h, err := c.header()
+	if err != nil {
+		return b, err
+	}
+	return stored.Append(b, &c, chainBodySize(h))
+}
+
+// MarshalText returns the stored form in standard base64. It may run beside writers.
+func (c chain) MarshalText() ([]byte, error) { return stored.MarshalText(c) }

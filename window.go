@@ -1,0 +1,116 @@
+package bloom
+
+import (
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/bloom/bloom/internal/errs"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/settings"
+	"github.com/bloom/bloom/internal/stored"
+)
+
+// A Window is a filter of fixed memory that forgets. Keys go into the newest of its
+// generations, and [Window.Advance] forgets the oldest. A key is found until as many
+// advances as there are generations have passed since it was last added: a repeat
+// renews it, and a query does not. There is no clock or goroutine inside.
+//
+// It takes any number of readers and writers, with the promises of a [SyncFilter]
+// for as long as a key lives.
+//
+// The zero Window holds nothing and can be decoded into. Adding to it panics.
+type Window struct {
+	chain
+}
+
+// The generations share this part of the rate. The rest covers luck, and the false
+// positives that Added does not count, for about 2% more memory.
+const generationsShare = 0.9
+
+// NewWindow returns an empty filter of 2 to 64 generations. It reports at most the
+// share rate of absent keys as present while no generation holds more than capacity
+// distinct keys. A generation takes more keys than that, at a rate that rises.
+//
+// More generations make the time that a key lives more even, and each is one more
+// that queries of absent keys must read.
+func NewWindow(capacity int, rate float64, generations int, opts ...Option) (*Window, error) {
+	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
+		return nil, err
+	}
+	if generations < stored.MinGenerations || generations > maxLinks {
+		return nil, fmt.Errorf("%w: generations %d must be from %d to %d", ErrConfig, generations, stored.MinGenerations, maxLinks)
+	}
+	plan, err := PlanFor(max(capacity, 1), rate*generationsShare/float64(generations))
+	if err != nil {
+		return nil, fmt.Errorf("%w (for each of %d generations of a Window of capacity %d and rate %v)", err, generations, capacity, rate)
+	}
+	if err := memory.Fits(int64(generations) * plan.Bytes); err != nil {
+		return nil, err
+	}
+	o := settings.Apply(opts)
+	w, links := &Window{chain{seed: o.Seed(), pages: o.Pages()}}, make([]*link, generations)
+	for i := range links {
+		if links[i], err = w.newLink(plan); err != nil {
+			return nil, err
+		}
+	}
+	w.start(stored.Window, int64(capacity), rate, links)
+	return w, nil
+}
+
+// Advance forgets the oldest generation and begins a new one, without allocating.
+// Call it from a ticker, or when [Window.Added] reaches the capacity. Let one
+// goroutine decide, since two that both see a full generation would advance twice.
+//
+// Writers of new keys wait while it clears one generation, and an add that overlaps
+// it may count as before or after. Readers do not wait. They may or may not find a key
+// that it is forgetting, and never miss one that is alive throughout.
+func (w *Window) Advance() {
+	s := w.state
+	if s == nil {
+		return
+	}
+	s.clearing.Lock()
+	defer s.clearing.Unlock()
+	s.locks.lockAll()
+	defer s.locks.unlockAll()
+	oldest := w.lineup().index(len(s.links) - 1)
+	// The stamp changes before the clearing, so that readers ask again. The link
+	// becomes the newest only after it, or a writer could take its old bits for a renewal.
+	stamp := s.stamp.Add(maxLinks)
+	s.links[oldest].clearShared()
+	s.links[oldest].keys.Store(0)
+	s.stamp.Store(stamp - stamp%maxLinks + uint64(oldest))
+}
+
+// Added returns how many distinct keys the newest generation holds, renewed ones
+// included. It leaves out the few that were false positives of that generation.
+func (w *Window) Added() int {
+	if w.state == nil {
+		return 0
+	}
+	return int(min(w.lineup().at(0).keys.Load(), math.MaxInt))
+}
+
+// LoadWindow is [Load] for a [Window].
+func LoadWindow(path string) (*Window, error) { return windowFormat(memory.HugePages).Load(path) }
+
+func windowFormat(pages memory.Pages) stored.Format[Window] {
+	return stored.Format[Window]{Kind: stored.Window, Decode: func(r *stored.Reader) (w Window, err error) {
+		w.pages = pages
+		err = w.read(r)
+		return w, err
+	}}
+}
+
+// ReadFrom is [Filter.ReadFrom]. It replaces w, so nothing may run beside it.
+func (w *Window) ReadFrom(r io.Reader) (read int64, err error) {
+	return windowFormat(w.pages).ReadFrom(w, r)
+}
+
+// UnmarshalBinary is [Filter.UnmarshalBinary]. It replaces w, so nothing may run beside it.
+func (w *Window) UnmarshalBinary(data []byte) error { return windowFormat(w.pages).Unmarshal(w, data) }
+
+// UnmarshalText is [Filter.UnmarshalText]. It replaces w, so nothing may run beside it.
+func (w *Window) UnmarshalText(text []byte) error { return stored.UnmarshalText(w, text) }
