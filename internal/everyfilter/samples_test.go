@@ -3,7 +3,11 @@
 package everyfilter
 
 import (
+	"encoding"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -25,12 +29,19 @@ import (
 // samples has a line for each filter type: a pointer to one that holds the keys.
 func samples(t *testing.T) []sample {
 	t.Helper()
+	blocked := filled(bloom.New(100, 0.01, bloom.WithSeed(7)))
+	static := must(ribbon.Build(bloom.Slices(keys), 0.01, bloom.WithSeed(7)))
 	return []sample{
-		{roundTrips, filled(bloom.New(100, 0.01, bloom.WithSeed(7)))},
+		{roundTrips, blocked},
+		{roundTrips, filled(bloom.NewSync(100, 0.01, bloom.WithSeed(7)))},
+		{refuses, pointerTo(must(bloom.NewView(must(blocked.MarshalBinary()))))},
+		{refuses, opened(t, blocked, bloom.Open)},
 		{roundTrips, filled(bloom.NewGrowing(10, 0.01, bloom.WithSeed(7)))},
 		{roundTrips, filled(bloom.NewWindow(100, 0.01, 3, bloom.WithSeed(7)))},
 		{refuses, filled(classic.NewForRate(bloom.Hash, 100, 0.01))},
-		{roundTrips, must(ribbon.Build(bloom.Slices(keys), 0.01, bloom.WithSeed(7)))},
+		{roundTrips, static},
+		{refuses, pointerTo(must(ribbon.NewView(must(static.MarshalBinary()))))},
+		{refuses, opened(t, static, ribbon.Open)},
 
 		{roundTrips, filled(bip37.New(100, 0.01, 7, bip37.UpdateAll))},
 		{roundTrips, filled(bitsandblooms.New(100, 0.01))},
@@ -78,6 +89,22 @@ func must[T any](value T, err error) T {
 }
 
 func pointerTo[T any](value T) *T { return &value }
+
+// opened writes f to a file, and keeps that open until the test ends.
+func opened[M io.Closer](t *testing.T, f encoding.BinaryMarshaler, open func(path string) (M, error)) M {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "filter")
+	if err := os.WriteFile(path, must(f.MarshalBinary()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mapped := must(open(path))
+	t.Cleanup(func() {
+		if err := mapped.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return mapped
+}
 
 // filled adds the keys to what a constructor returned.
 func filled[F any](f *F, err error) *F {
