@@ -116,19 +116,21 @@ const probesPerPick = 2
 // probe adds to found, which has that many hits, the hashes that a link of that age
 // or older passes, and returns the new count.
 func (l lineup) probe(age int, hashes []uint64, s *chainScratch, found *batch.Bitset, hits int) int {
-	for n := len(hashes); age < len(l.links) && hits < n; age++ {
-		var passed batch.Bitset
-		if spared := hits * (len(l.links) - age); spared > probesPerPick*(n-hits) {
-			missed := found.Complement(n)
-			if l.probe(age, missed.Pick(s.picked, hashes), s, &passed, 0) == 0 {
-				return hits
-			}
-			missed.KeepPassed(n, &passed)
-			return found.Or(n, &missed)
-		}
+	n := len(hashes)
+	var passed batch.Bitset
+	// It asks about all the keys again until leaving out the hits spares enough probes.
+	for ; age < len(l.links) && hits*(len(l.links)-age) <= probesPerPick*(n-hits); age++ {
 		if l.at(age).probe(opQuery, hashes, s.rounds, &passed) > 0 {
-			hits = found.Or(n, &passed)
+			hits, passed = found.Or(n, &passed), batch.Bitset{}
 		}
 	}
-	return hits
+	if age == len(l.links) || hits == n {
+		return hits
+	}
+	missed := found.Complement(n)
+	if l.probe(age, missed.Pick(s.picked, hashes), s, &passed, 0) == 0 {
+		return hits
+	}
+	missed.KeepPassed(n, &passed)
+	return found.Or(n, &missed)
 }
