@@ -1,12 +1,9 @@
 package bloom
 
 import (
-	"math/bits"
 	"slices"
 	"sync/atomic"
 	"unsafe"
-
-	"golang.org/x/sys/cpu"
 
 	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/layout"
@@ -20,18 +17,10 @@ func atomicWords(b *block) *[layout.BlockWords]atomic.Uint64 {
 	return (*[layout.BlockWords]atomic.Uint64)(unsafe.Pointer(b))
 }
 
-// littleEndian converts between a word and what an atomic operation sees of it.
-func littleEndian(value uint64) uint64 {
-	if cpu.IsBigEndian {
-		return bits.ReverseBytes64(value)
-	}
-	return value
-}
-
 func loadBlock(dst, src *block) {
 	words := atomicWords(src)
 	for i := range words {
-		putWord(dst, i, littleEndian(words[i].Load()))
+		putWord(dst, i, memory.LittleEndian(words[i].Load()))
 	}
 }
 
@@ -52,7 +41,7 @@ func queryAtomic(blocks []block, hashes []uint64, found *batch.Bitset) (hits int
 func addOneAtomic(b *block, pattern uint64) {
 	words := atomicWords(b)
 	for i := range words {
-		words[i].Or(littleEndian(patternBit(pattern, i)))
+		words[i].Or(memory.LittleEndian(patternBit(pattern, i)))
 	}
 }
 
@@ -71,7 +60,7 @@ func foldIntoAtomic(dst, src []block, factor int) {
 		foldInto(folded[:], src[i*factor:], factor)
 		words := atomicWords(&dst[i])
 		for w := range words {
-			if bits := littleEndian(word(&folded[0], w)); bits&^words[w].Load() != 0 {
+			if bits := memory.LittleEndian(word(&folded[0], w)); bits&^words[w].Load() != 0 {
 				words[w].Or(bits)
 			}
 		}

@@ -46,6 +46,7 @@ package bloom
 //go:generate go run -C asm . -kernels bloom -out ../bloom_amd64.s
 //go:generate go run -C asm . -kernels batch -out ../internal/batch/hash_amd64.s
 //go:generate go run -C asm . -kernels bitmap -out ../internal/bitmap/bitmap_amd64.s
+//go:generate go run -C asm . -kernels cuckoo -out ../cuckoo/cuckoo_amd64.s
 //go:generate go run -C asm . -kernels parquet -out ../compat/parquet/parquet_amd64.s
 //go:generate go run -C asm . -kernels ribbon -out ../ribbon/ribbon_amd64.s
 //go:generate go run ./gen -out testdata/vectors.jsonl

@@ -12,14 +12,15 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 
+	"github.com/bloom/bloom/asm/cuckoo"
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/asm/ribbon"
 )
 
 func main() {
-	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, parquet or ribbon")
+	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, cuckoo, parquet or ribbon")
 	flag.Parse()
-	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "parquet": parquetKernels, "ribbon": ribbon.Kernels}[*name]
+	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "cuckoo": cuckoo.Kernels, "parquet": parquetKernels, "ribbon": ribbon.Kernels}[*name]
 	if !known {
 		log.Fatalf("no kernels for %q", *name)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/bloom/bloom/compat/leveldb"
 	"github.com/bloom/bloom/compat/parquet"
 	"github.com/bloom/bloom/compat/postgres"
+	"github.com/bloom/bloom/cuckoo"
 	"github.com/bloom/bloom/compat/spark"
 	"github.com/bloom/bloom/ribbon"
 )
@@ -38,6 +39,7 @@ func samples(t *testing.T) []sample {
 		{refuses, opened(t, blocked, bloom.Open)},
 		{roundTrips, filled(bloom.NewGrowing(10, 0.01, bloom.WithSeed(7)))},
 		{roundTrips, filled(bloom.NewWindow(100, 0.01, 3, bloom.WithSeed(7)))},
+		{roundTrips, filled(cuckoo.New(100, 0.01, bloom.WithSeed(7)))},
 		{refuses, filled(classic.NewForRate(bloom.Hash, 100, 0.01))},
 		{roundTrips, static},
 		{refuses, pointerTo(must(ribbon.NewView(must(static.MarshalBinary()))))},

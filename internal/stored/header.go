@@ -40,6 +40,7 @@ const (
 	Growing Kind = 2
 	Window  Kind = 3
 	Ribbon  Kind = 5
+	Cuckoo  Kind = 4
 )
 
 // kinds says what each kind is, and what opens it.
@@ -48,6 +49,7 @@ var kinds = map[Kind]struct{ name, opener string }{
 	Growing: {"a growing filter", "bloom.LoadGrowing"},
 	Window:  {"a window of generations", "bloom.LoadWindow"},
 	Ribbon:  {"a ribbon filter", "ribbon.Load"},
+	Cuckoo:  {"a cuckoo filter", "cuckoo.Load"},
 }
 
 // A Header is the start of a stored filter.

@@ -1,0 +1,153 @@
+package cuckoo
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/cuckooplan"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/settings"
+)
+
+// ErrFull is an add that found no room, and changed nothing. The filter is past
+// its capacity, or copies of keys have filled the slots that this one could take.
+var ErrFull = errors.New("bloom: cuckoo filter is full, or has too many copies of a key")
+
+// A Filter is a cuckoo filter. Copies of the struct are the same filter.
+//
+// The zero Filter holds nothing and can be decoded into. Adding to it panics.
+type Filter struct {
+	table *table // nil in the zero Filter
+}
+
+// New returns an empty filter that takes capacity distinct keys, through any amount
+// of removing and adding, and then passes at most rate of the absent keys. A rate
+// below 8e-10 is [bloom.ErrConfig], and a size past 32 GiB [bloom.ErrTooLarge].
+func New(capacity int, rate float64, opts ...bloom.Option) (*Filter, error) {
+	plan, err := cuckooplan.For(int64(capacity), rate)
+	if err != nil {
+		return nil, err
+	}
+	options := settings.Apply(opts)
+	buckets, err := memory.Make[atomic.Uint64](plan.Buckets, options.Pages())
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{newTable(plan, options.Seed(), options.Pages(), buckets)}, nil
+}
+
+// Len returns the number of keys that were added and not removed, counting each copy.
+func (f *Filter) Len() int {
+	if f.table == nil {
+		return 0
+	}
+	return int(f.table.keys.Load())
+}
+
+// Seed returns the seed of the filter's hash.
+func (f *Filter) Seed() uint64 {
+	if f.table == nil {
+		return 0
+	}
+	return f.table.seed
+}
+
+// SizeBytes returns the size of the buckets. The stored form has 64 bytes more.
+func (f *Filter) SizeBytes() int64 {
+	if f.table == nil {
+		return 0
+	}
+	return f.table.plan.Bytes()
+}
+
+// Add adds key, or returns [ErrFull] and changes nothing.
+//
+// Adding a key again stores another copy, and each [Filter.Remove] takes one. How
+// many copies of one key fit depends on the rate, and one more is ErrFull:
+//
+//	rate from  8e-10  1.7e-6  8.6e-5  0.19%  0.95%  2.3%  5.4%
+//	copies     4      6       8       10     12     14    16
+//
+// Copies must share two buckets, so a filter with many is full before its capacity.
+func (f *Filter) Add(key []byte) error { return f.AddHash(batch.Hash(key, f.Seed())) }
+
+// AddString is [Filter.Add] for the bytes of key.
+func (f *Filter) AddString(key string) error { return f.AddHash(batch.HashString(key, f.Seed())) }
+
+// AddUint64 is [Filter.Add] for an integer key. Convert a signed one with uint64(key).
+func (f *Filter) AddUint64(key uint64) error { return f.AddHash(batch.HashInt(key, f.Seed())) }
+
+// AddHash is [Filter.Add] for the key whose [bloom.Hash] under the filter's seed is hash.
+func (f *Filter) AddHash(hash uint64) error {
+	if f.writable().add([]uint64{hash}) == 0 {
+		return ErrFull
+	}
+	return nil
+}
+
+// AddBatch adds the keys in order, and stops with [ErrFull] at the first that finds
+// no room. The first added keys are in, and the rest are not. Other goroutines'
+// writes may come between those of the batch.
+func (f *Filter) AddBatch(keys bloom.Keys) (added int, err error) {
+	t := f.writable()
+	var scratch batch.ShortScratch
+	for p := range batch.Pieces(keys.Len(), len(scratch)) {
+		hashes := (*batch.Keys)(&keys).Hashes(p, scratch[:], t.seed)
+		t.prefetch(hashes)
+		if added += t.add(hashes); added < p.Start+p.Len {
+			return added, ErrFull
+		}
+	}
+	return added, nil
+}
+
+func (f *Filter) writable() *table {
+	if f.table == nil {
+		panic("bloom: add to a zero cuckoo.Filter: make one with New, or decode one")
+	}
+	return f.table
+}
+
+// Remove takes away one copy of key, and reports whether it found one.
+//
+// Remove only a key that was added, and no more often than it was added. Any other
+// key is a false positive with a chance of up to the filter's rate, and removing it
+// then takes the fingerprint of another key, which the filter misses from then on.
+// No filter of this kind can prevent that, and asking MayContain first does not.
+func (f *Filter) Remove(key []byte) bool { return f.RemoveHash(batch.Hash(key, f.Seed())) }
+
+// RemoveString is [Filter.Remove] for the bytes of key.
+func (f *Filter) RemoveString(key string) bool { return f.RemoveHash(batch.HashString(key, f.Seed())) }
+
+// RemoveUint64 is [Filter.Remove] for an integer key.
+func (f *Filter) RemoveUint64(key uint64) bool { return f.RemoveHash(batch.HashInt(key, f.Seed())) }
+
+// RemoveHash is [Filter.Remove] for the key whose [bloom.Hash] under the filter's seed is hash.
+func (f *Filter) RemoveHash(hash uint64) bool {
+	var found batch.Bitset
+	return f.table != nil && f.table.remove([]uint64{hash}, &found) == 1
+}
+
+// RemoveBatch is [Filter.Remove] for each key in order, and returns how many it
+// found. Unless out is nil it sets out[i] to whether it found key i, and panics if
+// out is shorter than keys. Other goroutines' writes may come between those of the batch.
+func (f *Filter) RemoveBatch(keys bloom.Keys, out []bool) (removed int) {
+	answers := batch.ToNothing(keys.Len())
+	if out != nil {
+		answers = batch.ToBools(out, keys.Len())
+	}
+	var scratch batch.ShortScratch
+	for p := range batch.Pieces(keys.Len(), len(scratch)) {
+		var found batch.Bitset
+		hits := 0
+		if t := f.table; t != nil {
+			hashes := (*batch.Keys)(&keys).Hashes(p, scratch[:], t.seed)
+			t.prefetch(hashes)
+			hits = t.remove(hashes, &found)
+		}
+		removed += answers.Put(p, &found, hits)
+	}
+	return removed
+}

@@ -1,0 +1,28 @@
+package cuckoo
+
+import (
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// queryGeneric looks once at the buckets of whole groups of hashes, at most a
+// piece. It records the hits in found, which must be clear, and counts them.
+func queryGeneric(b buckets, s slots, hashes []uint64, found *batch.Bitset) (hits int) {
+	// Locating apart from loading keeps more cache misses in flight.
+	var places [layout.SpanKeys]place
+	for span := range batch.Pieces(len(hashes), len(places)) {
+		located := places[:span.Len]
+		for i, hash := range hashes[span.Start:][:span.Len] {
+			fingerprint, first := b.start(s, hash)
+			located[i] = place{fingerprint, first, b.other(first, fingerprint)}
+		}
+		var word uint64
+		for i := len(located) - 1; i >= 0; i-- {
+			p := &located[i]
+			holding := s.holding(b.load(p.first), p.fingerprint) | s.holding(b.load(p.second), p.fingerprint)
+			word = word<<1 | uint64(batch.Bit(holding != 0))
+		}
+		hits += found.PutWord(span.Start, word)
+	}
+	return hits
+}

@@ -1,0 +1,186 @@
+package cuckoo
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"testing"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cuckooplan"
+	"github.com/bloom/bloom/internal/effort"
+	"github.com/bloom/bloom/internal/filtertest"
+	"github.com/bloom/bloom/internal/guard"
+	"github.com/bloom/bloom/internal/kerneltest"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// guarded moves the buckets of f against an inaccessible page.
+func guarded(t *testing.T, side guard.Side, f *Filter) *Filter {
+	f.table.buckets = guard.Copy(guard.New(t, int(f.SizeBytes()), side), f.table.buckets)
+	return f
+}
+
+func TestGuardedQueries(t *testing.T) {
+	built := 0
+	filtertest.Queries(t, func(t *testing.T, side guard.Side, seed uint64, hashes []uint64) (filtertest.Querier[bloom.Keys], func(uint64) bool) {
+		built++
+		f := guarded(t, side, shaped(2+len(hashes)&^1, 2+built%7, seed))
+		for i := 0; i < len(hashes); i += 2 {
+			_ = f.AddHash(hashes[i]) // A key may have too many copies.
+		}
+		return f, referenceOf(must(f.MarshalBinary())).mayContain
+	})
+}
+
+// Every width of slot, in tables from the smallest to one that is prefetched, with
+// hashes at the borders between buckets.
+func TestGuardedShapes(t *testing.T) {
+	filtertest.EachSide(t, func(t *testing.T, side guard.Side, p *filtertest.Placement) {
+		for slots := 2; slots <= 8; slots++ {
+			counts := []int{2, 6, 510}
+			if slots == 5 || !testing.Short() {
+				counts = append(counts, layout.NearBuckets+2)
+			}
+			for _, count := range counts {
+				f, s := guarded(t, side, shaped(count, slots, 0)), filtertest.NewSampler(uint64(slots), count)
+				s.Place = p
+				sample := s.Draw(filtertest.HashForm, effort.Pick(139, 1100, 1100))
+				for i := 0; i < len(sample.Hashes); i += 2 {
+					_ = f.AddHash(sample.Hashes[i]) // The small tables fill up.
+				}
+				filtertest.SameAnswers(t, f, sample, referenceOf(must(f.MarshalBinary())).mayContain, p)
+			}
+		}
+	})
+}
+
+// FuzzOperations sets a filter against a count of each entry. Two bytes of the
+// script are an operation and its length.
+func FuzzOperations(f *testing.F) {
+	for slots := range uint8(7) {
+		f.Add(uint64(slots), slots, 3*slots, []byte{0, 9, 1, 30, 4, 70, 2, 9, 3, 40, 1, 200, 0, 20, 4, 100, 3, 255, 1, 17, 4, 8})
+	}
+	f.Fuzz(func(t *testing.T, seed uint64, slots, pairs uint8, script []byte) {
+		var first []byte
+		for tier := range kerneltest.All() {
+			m := model{t, shaped(2+2*int(pairs), cuckooplan.MinSlots+int(slots%7), seed), map[entry]int{}}
+			if stored := m.run(script[:min(len(script), 64)]); first == nil {
+				first = stored
+			} else if !bytes.Equal(stored, first) {
+				t.Fatalf("%s stores other bytes", tier)
+			}
+		}
+	})
+}
+
+type model struct {
+	t      *testing.T
+	f      *Filter
+	copies map[entry]int
+}
+
+func (m model) run(script []byte) (stored []byte) {
+	plan := m.f.table.plan
+	s := filtertest.NewSampler(m.f.Seed(), int(plan.Buckets))
+	// There are few keys, so that they come again.
+	known := s.Draw(filtertest.HashForm, int(plan.Buckets)*plan.Slots*2).Hashes
+	stored = must(m.f.MarshalBinary())
+	for ; len(script) >= 2; script = script[2:] {
+		hashes, r := make([]uint64, script[1]), referenceOf(stored)
+		for i := range hashes {
+			hashes[i] = known[s.Rand.IntN(len(known))]
+		}
+		switch op := script[0] % 5; op {
+		case 0, 1:
+			m.add(r, hashes, op == 1)
+		case 2, 3:
+			m.remove(r, hashes, op == 3)
+		default:
+			out := make([]bool, len(hashes))
+			m.f.MayContainBatch(bloom.Hashes(hashes), out)
+			for i, hash := range hashes {
+				if want := m.copies[r.entryOf(hash)] > 0; out[i] != want || m.f.MayContainHash(hash) != want {
+					m.t.Fatalf("query %d of %d: want %v", i, len(hashes), want)
+				}
+			}
+		}
+		stored = must(m.f.MarshalBinary())
+		m.compare(referenceOf(stored))
+	}
+	return stored
+}
+
+func (m model) add(r reference, hashes []uint64, inBatch bool) {
+	var added int
+	var err error
+	if inBatch {
+		added, err = m.f.AddBatch(bloom.Hashes(hashes))
+	}
+	for !inBatch && err == nil && added < len(hashes) {
+		if err = m.f.AddHash(hashes[added]); err == nil {
+			added++
+		}
+	}
+	if errors.Is(err, ErrFull) != (added < len(hashes)) {
+		m.t.Fatalf("added %d of %d: %v", added, len(hashes), err)
+	}
+	for _, hash := range hashes[:added] {
+		m.copies[r.entryOf(hash)]++
+	}
+}
+
+func (m model) remove(r reference, hashes []uint64, inBatch bool) {
+	out, removed := make([]bool, len(hashes)), 0
+	if inBatch {
+		removed = m.f.RemoveBatch(bloom.Hashes(hashes), out)
+	}
+	for i, hash := range hashes {
+		if !inBatch {
+			out[i] = m.f.RemoveHash(hash)
+		} else if out[i] {
+			removed--
+		}
+		e := r.entryOf(hash)
+		if out[i] != (m.copies[e] > 0) {
+			m.t.Fatalf("removal %d of %d says %v, with %d copies", i, len(hashes), out[i], m.copies[e])
+		}
+		if m.copies[e]--; m.copies[e] <= 0 {
+			delete(m.copies, e)
+		}
+	}
+	if removed != 0 {
+		m.t.Fatalf("the count of removals is off by %d", removed)
+	}
+}
+
+func (m model) compare(r reference) {
+	keys := 0
+	for _, copies := range m.copies {
+		keys += copies
+	}
+	if got := r.entries(); !maps.Equal(got, m.copies) || m.f.Len() != keys {
+		m.t.Fatalf("Len is %d, want %d; the filter has\n%v, want\n%v", m.f.Len(), keys, got, m.copies)
+	}
+}
+
+func TestNoAllocations(t *testing.T) {
+	f := must(New(2000, 0.001))
+	addAll(t, f, bloom.Ints(filtertest.Sequence(1, 1990))) // so that adds must move keys
+	filtertest.NoAllocations(t, func() {
+		var b filtertest.Buffers
+		for _, k := range b.Keys() {
+			keys := bloom.Keys(k)
+			f.MayContainBatch(keys, b.Bools[:])
+			f.MayContainBitmap(keys, b.Bytes[1000:])
+			f.Refine(b.Positions[:9], keys)
+			f.Select(b.Positions[:0], keys)
+			clear(b.Positions[:])
+			clear(b.Bytes[:])
+			_ = f.Add(b.Bytes[:9])
+			f.Remove(b.Bytes[:9])
+			added, _ := f.AddBatch(keys)
+			f.RemoveBatch(keys.Slice(0, added), b.Bools[:])
+		}
+	})
+}
