@@ -1,7 +1,7 @@
 //go:build linux
 
-// Command cli times the bloom command against DCSO's and against awk, in turns,
-// on files of URLs that it makes. It needs about 2 GB of temporary space.
+// Command cli times the bloom command against DCSO's, awk and Miller, in turns, on
+// files that it makes. It needs about 2 GB of temporary space.
 package main
 
 import (
@@ -15,51 +15,105 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
 )
 
 var (
-	dcso  = flag.String("dcso", "/usr/bin/bloom", "the `program` of Debian's golang-github-dcso-bloom-cli")
-	awk   = flag.String("awk", "awk", "the awk `program`")
-	keys  = flag.Int("keys", 5_000_000, "the number of keys; there are twice as many queries, half of them hits")
-	turns = flag.Int("turns", 5, "how many turns each side gets; its best counts")
+	dcso    = flag.String("dcso", "/usr/bin/bloom", "the `program` of Debian's golang-github-dcso-bloom-cli")
+	awk     = flag.String("awk", "awk", `the awk program, or "" for none`)
+	miller  = flag.String("mlr", "mlr", "the `program` of Debian's miller, which gets only one turn")
+	earlier = flag.String("earlier", "", "the absolute `path` of an earlier bloom, to time on plain lines too")
+	jobs    = flag.String("run", "", "a `regexp` of the jobs to time: lines, csv")
+	keys    = flag.Int("keys", 5_000_000, "the number of keys, and of CSV rows; there are twice as many queries, half of them hits")
+	turns   = flag.Int("turns", 5, "how many turns each side gets; its best counts")
 )
 
 func main() {
 	flag.Parse()
+	log.SetFlags(0)
 	dir := must(os.MkdirTemp("", "bloom-cli"))
 	defer func() { check(os.RemoveAll(dir)) }()
 	build := exec.Command("go", "build", "-C", "..", "-o", filepath.Join(dir, "bloom"), "./cmd/bloom")
 	build.Stderr = os.Stderr
 	check(build.Run())
 	check(os.Chdir(dir))
-	for suffix, n := range map[string]int{"": *keys, "-tenth": *keys / 10} {
-		writeURLs("keys"+suffix, n, func(i int) int { return i })
-		writeURLs("queries"+suffix, 2*n, func(int) int { return rand.IntN(2 * n) })
-	}
-
-	theirBuild, theirQuery := fmt.Sprintf("%s create -n %d -p 0.01 theirs <keys", *dcso, *keys), *dcso+" check theirs <queries"
-	if help, _ := exec.Command(*dcso, "--help").Output(); !bytes.Contains(help, []byte("Utility to work with bloom filters")) {
-		fmt.Printf("DCSO's bloom is skipped: %s is not it\n", *dcso)
-		theirBuild, theirQuery = "", ""
-	}
 	fmt.Println("| command | seconds | times the first | peak MiB |\n| --- | --- | --- | --- |")
-	race("./bloom build -o ours keys", fmt.Sprintf("./bloom build --capacity %d -o ours keys", *keys), "./bloom build -o tenth keys-tenth", theirBuild)
-	race("./bloom query ours queries", "./bloom query tenth queries-tenth", theirQuery)
-	race(fmt.Sprintf("./bloom dedup --capacity %d queries", 2**keys), fmt.Sprintf("./bloom dedup --capacity %d queries-tenth", *keys/5),
-		*awk+" '!s[$0]++' queries")
-	fmt.Printf("\nThe filter has %.1f MiB.\n", float64(must(os.Stat("ours")).Size())/(1<<20))
+	if must(regexp.MatchString(*jobs, "lines")) {
+		timeLines()
+	}
+	if must(regexp.MatchString(*jobs, "csv")) {
+		timeCSV()
+	}
 }
 
-func writeURLs(path string, count int, number func(i int) int) {
+func timeLines() {
+	for suffix, n := range map[string]int{"": *keys, "-tenth": *keys / 10} {
+		writeLines("keys"+suffix, "", n, url)
+		writeLines("queries"+suffix, "", 2*n, func(int) string { return url(rand.IntN(2 * n)) })
+	}
+	if help, _ := exec.Command(*dcso, "--help").Output(); !bytes.Contains(help, []byte("Utility to work with bloom filters")) {
+		log.Printf("DCSO's bloom is skipped: %s is not it", *dcso)
+		*dcso = ""
+	}
+	race("./bloom build -o ours keys", fmt.Sprintf("./bloom build --capacity %d -o ours keys", *keys), "./bloom build -o tenth keys-tenth",
+		with(*earlier, "build -o ours keys"), with(*dcso, fmt.Sprintf("create -n %d -p 0.01 theirs <keys", *keys)))
+	race("./bloom query ours queries", "./bloom query tenth queries-tenth", with(*earlier, "query ours queries"), with(*dcso, "check theirs <queries"))
+	dedup := fmt.Sprintf("dedup --capacity %d queries", 2**keys)
+	race("./bloom "+dedup, fmt.Sprintf("./bloom dedup --capacity %d queries-tenth", *keys/5), with(*earlier, dedup), with(*awk, "'!s[$0]++' queries"))
+	log.Printf("the filter has %.1f MiB", float64(must(os.Stat("ours")).Size())/(1<<20))
+}
+
+// timeCSV selects the rows of an export whose email is on a list, which is a tenth of them.
+func timeCSV() {
+	const header = "id,name,email,city,amount\n"
+	for suffix, n := range map[string]int{"": *keys, "-tenth": *keys / 10} {
+		writeLines("customers"+suffix, "email\n", n/10, email)
+		writeLines("export"+suffix, header, n, func(i int) string {
+			name := fmt.Sprint("Customer ", i)
+			if i%10 == 0 {
+				name = fmt.Sprintf(`"Customer, %d"`, i)
+			}
+			return fmt.Sprintf("%d,%s,%s,City %d,%d.50", i, name, email(rand.IntN(n)), i%977, i%1000)
+		})
+	}
+	writeLines("export-quoted", header, *keys, func(i int) string {
+		return fmt.Sprintf(`"%d","Customer %d","%s","City %d","%d.50"`, i, i, email(rand.IntN(*keys)), i%977, i%1000)
+	})
+	if _, err := exec.LookPath(*miller); err != nil {
+		log.Printf("Miller is skipped: %v", err)
+		*miller = ""
+	}
+	const query = "./bloom query --rate 1e-6 --csv --field email --keys "
+	race(query+"customers export", query+"customers-tenth export-tenth", query+"customers export-quoted",
+		with(*miller, "--csv join -j email -f customers export"))
+}
+
+// with returns a command line, or "" if there is no program.
+func with(program, args string) string {
+	if program == "" {
+		return ""
+	}
+	return program + " " + args
+}
+
+func noiseOf(n int) uint64 { return uint64(n) * 0x9e3779b97f4a7c15 }
+
+func url(n int) string {
+	noise := noiseOf(n)
+	return fmt.Sprintf("https://site%d.example.com/%x/%d", noise>>47, noise>>(noise>>20%56), n)
+}
+
+func email(n int) string { return fmt.Sprintf("user%d@site%d.example.com", n, noiseOf(n)>>54) }
+
+func writeLines(path, header string, count int, line func(i int) string) {
 	file := must(os.Create(path))
 	w := bufio.NewWriter(file)
+	must(w.WriteString(header))
 	for i := range count {
-		n := uint64(number(i))
-		noise := n * 0x9e3779b97f4a7c15
-		must(fmt.Fprintf(w, "https://site%d.example.com/%x/%d\n", noise>>47, noise>>(noise>>20%56), n))
+		must(fmt.Fprintln(w, line(i)))
 	}
 	check(w.Flush())
 	check(file.Close())
@@ -70,6 +124,9 @@ func race(commands ...string) {
 	best, peak := make([]float64, len(commands)), make([]int64, len(commands))
 	for turn := range *turns {
 		for i, command := range commands {
+			if turn > 0 && strings.HasPrefix(command, *miller+" ") {
+				continue
+			}
 			c := exec.Command("sh", "-c", "exec "+command)
 			c.Stderr = os.Stderr
 			start := time.Now()

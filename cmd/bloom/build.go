@@ -22,6 +22,7 @@ which takes 8 bytes of memory a key. With --capacity it takes only its own
 size, and can leave room for bloom add. Filters that are to be merged need the
 same --capacity, --rate and --seed.`,
 		Example: `  bloom build -o words.bloom words.txt
+  bloom build --delimiter : --field 1 -o pwned.bloom hashes.txt
   zcat urls-*.gz | bloom build --rate 0.1% --capacity 50M -o urls.bloom`,
 		DisableFlagsInUseLine: true,
 	}

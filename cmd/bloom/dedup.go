@@ -18,7 +18,8 @@ count, and blank lines are dropped.
 
 A false positive drops a line that was never seen: up to the rate of them at
 the capacity, and more past it. Where no line may be lost, use sort -u.`,
-		Example:               `  bloom dedup --capacity 10M --rate 1e-6 urls.txt > distinct.txt`,
+		Example: `  bloom dedup --capacity 10M --rate 1e-6 urls.txt > distinct.txt
+  bloom dedup --capacity 1M --rate 1e-6 --csv --field 1,2 orders.csv`,
 		DisableFlagsInUseLine: true,
 		PreRunE:               size.requireCapacity,
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -29,7 +29,7 @@ func utf16(order unicode.Endianness, text string) string {
 
 func TestListsAsPeopleSaveThem(t *testing.T) {
 	clean := "naïve 🌸\nCase\n" + numbered(0, 40_000)
-	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+	crlf := withCRLF(clean)
 	files := map[string]string{
 		"crlf": crlf, "mark": "\ufeff" + clean, "unended": clean[:len(clean)-1],
 		"utf16le": utf16(unicode.LittleEndian, crlf), "utf16be": utf16(unicode.BigEndian, clean),
@@ -52,7 +52,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 
 func TestListsThatAreLikelyMisread(t *testing.T) {
 	inDirectory(t, nil)
-	crlf := strings.ReplaceAll(numbered(0, 30_000), "\n", "\r\n")
+	crlf := withCRLF(numbered(0, 30_000))
 	for _, c := range []struct{ flags, input, warning string }{
 		{"", "a\rb\r", "line 1 has carriage returns"},
 		{"", crlf + "\r\r\na\rb\r\n" + crlf + "c\rd\n", "line 30002 has carriage returns"},

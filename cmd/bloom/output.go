@@ -12,7 +12,8 @@ import (
 
 const writeBytes = 128 << 10
 
-// printChosen prints the lines that test reports as present or, if invert is set, the others.
+// printChosen prints the header, if any, and the records that test reports as present
+// or, if invert is set, the others.
 func (s syntax) printChosen(paths []string, seed uint64, invert bool, test func(bloom.Keys, []bool) int) (printed int64, err error) {
 	var p *progress
 	if info, err := os.Stdout.Stat(); err == nil && info.Mode().IsRegular() {
@@ -22,7 +23,8 @@ func (s syntax) printChosen(paths []string, seed uint64, invert bool, test func(
 		}
 	}
 	out, present := bufio.NewWriterSize(os.Stdout, writeBytes), make([]bool, lines.BatchKeys)
-	err = s.scan(paths, p, func(b *lines.Batch) error {
+	scanner := &lines.Scanner{Syntax: s.Syntax, UseHeader: func(record []byte) error { return printResult(string(record)) }}
+	err = scanWith(scanner, paths, p, func(b *lines.Batch) error {
 		test(b.Keys(seed), present)
 		for i, record := range b.Records {
 			if present[i] != invert {

@@ -25,10 +25,12 @@ func queryCommand() *cobra.Command {
 		Short: "Print the lines that may be in a filter",
 		Long: `Print the lines of the files, or of standard input, that may be in the filter:
 all that are in it, and the filter's rate of the others. Lines are printed as
-they came, and as soon as they come.
+they came, and as soon as they come. The LIST of --keys always has a key on
+each line.
 
 The exit code is 0 if some line was selected, 1 if none was, and 2 on an error.`,
 		Example: `  bloom query --keys blocklist.txt visits.txt
+  bloom query --keys customers.txt --csv --field email export.csv
   bloom query -v seen.bloom candidates.txt.gz
   tail -f hosts.log | bloom query blocklist.bloom`,
 		DisableFlagsInUseLine: true,
@@ -65,6 +67,9 @@ func (q *query) run(c *cobra.Command, args []string) error {
 func (q *query) filter(c *cobra.Command, args []string) (f *bloom.Filter, paths []string, err error) {
 	sources := q.lists
 	switch {
+	case len(q.lists) > 0 && len(q.Fields) > 1:
+		return nil, nil, usageError(c, errors.New("a key of several fields matches no line of --keys; choose one field, "+
+			"or make a FILTER with bloom build and as many fields"))
 	case len(q.lists) > 0:
 	case len(args) == 0:
 		return nil, nil, usageError(c, errors.New("query needs a FILTER or --keys LIST"))
@@ -78,7 +83,7 @@ func (q *query) filter(c *cobra.Command, args []string) (f *bloom.Filter, paths 
 		return nil, nil, err
 	}
 	if len(q.lists) > 0 {
-		if f, err = build(sources, q.syntax, q.size); err == nil && q.size.hasCapacity() {
+		if f, err = build(sources, syntax{q.WholeLines()}, q.size); err == nil && q.size.hasCapacity() {
 			warnIfOverfull("the filter of --keys", f)
 		}
 	} else {

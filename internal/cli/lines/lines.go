@@ -1,5 +1,5 @@
-// Package lines reads keys from lists as people save them. docs/command.md has
-// the rules.
+// Package lines reads keys from lists and tables as people save them.
+// docs/command.md has the rules.
 package lines
 
 import (
@@ -8,54 +8,27 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/cli/compressed"
 	"github.com/bloom/bloom/internal/errs"
 )
 
-// The limits of a line, and of a batch.
-const (
-	MaxBytes  = 16 << 20
-	BatchKeys = 1024
-)
+// MaxBytes is the limit of a line or a record, without its ending.
+const MaxBytes = 16 << 20
 
 const mark = "\ufeff"
 
-// A Syntax is how input is cut into keys. In the zero Syntax, a key is a line
-// without the white space around it.
-type Syntax struct {
-	Raw  bool // A key is a line's exact bytes.
-	Null bool // A key is the exact bytes before a NUL.
-}
-
-func (s Syntax) exact() bool { return s.Raw || s.Null }
-
-func (s Syntax) ending() byte {
-	if s.Null {
-		return 0
-	}
-	return '\n'
-}
-
-// A Batch is up to BatchKeys keys, and the records that they are from. It lasts
-// only until the next batch.
-type Batch struct {
-	Records [][]byte // as they came, each with its ending, but in UTF-8 and without a byte-order mark
-	keys    [][]byte
-}
-
-// Keys returns the key of each record, for a filter of this seed.
-func (b *Batch) Keys(uint64) bloom.Keys { return bloom.Slices(b.keys) }
-
 // A Scanner reads inputs one after another, and keeps its buffers between them.
+// Its Syntax must pass [Syntax.Check].
 type Scanner struct {
 	Syntax
-	Warn func(warning string) // is told of input that is likely being misread
+	Warn      func(warning string)      // is told of input that is likely being misread
+	UseHeader func(record []byte) error // if not nil, gets the first header, before any batch
 
-	text   text
-	batch  Batch
-	line   int64 // the number of lines done
-	warned bool  // of a NUL or a CR in this input
+	text        text
+	batch       Batch
+	firstHeader []string
+	line        int64 // the number of this input's lines that are done
+	warned      bool  // of a NUL or a CR in this input
 }
 
 // Scan gives use the keys that r holds, in order. It never waits for input while
@@ -68,14 +41,23 @@ func (s *Scanner) Scan(r io.Reader, name string, use func(*Batch) error) error {
 	}
 	s.text.reset(r, name, s.Syntax, s.Warn)
 	s.line, s.warned = 0, false
+	s.batch.Records, s.batch.Columns = nil, make([][][]byte, max(len(s.Fields), 1))
+	if len(s.Fields) > 0 || s.Header {
+		err = s.scanTable(use)
+	} else {
+		err = s.scanLines(use)
+	}
+	if err == io.EOF { //nolint:errorlint // An error that wraps it is no clean end.
+		return nil
+	}
+	return err
+}
+
+// scanLines returns io.EOF at the end of the input.
+func (s *Scanner) scanLines(use func(*Batch) error) error {
 	for {
-		chunk, err := s.text.next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.Is(err, errLong):
-			return fmt.Errorf("%s: line %d %w", name, s.line+1, err)
-		case err != nil:
+		chunk, err := s.nextChunk()
+		if err != nil {
 			return err
 		}
 		for len(chunk) > 0 {
@@ -87,9 +69,17 @@ func (s *Scanner) Scan(r io.Reader, name string, use func(*Batch) error) error {
 	}
 }
 
+func (s *Scanner) nextChunk() ([]byte, error) {
+	chunk, err := s.text.next()
+	if errors.Is(err, errLong) {
+		err = fmt.Errorf("%s: line %d %w", s.text.name, s.line+1, err)
+	}
+	return chunk, err
+}
+
 // split makes the batch of the first lines of chunk, and returns the others.
 func (s *Scanner) split(chunk []byte) (rest []byte) {
-	keys, records, ending, exact := s.batch.keys[:0], s.batch.Records[:0], s.ending(), s.exact()
+	keys, records, ending, exact := s.batch.Columns[0][:0], s.batch.Records[:0], s.ending(), s.exact()
 	lines, returns := int64(0), 0
 	for rest = chunk; len(rest) > 0 && len(keys) < BatchKeys; lines++ {
 		end := bytes.IndexByte(rest, ending)
@@ -114,10 +104,10 @@ func (s *Scanner) split(chunk []byte) (rest []byte) {
 		line := s.line
 		for record := range bytes.Lines(done) {
 			line++
-			s.checkKey(keyOf(record), line)
+			s.checkText(keyOf(record), line)
 		}
 	}
-	s.batch.keys, s.batch.Records, s.line = keys, records, s.line+lines
+	s.batch.Columns[0], s.batch.Records, s.line = keys, records, s.line+lines
 	return rest
 }
 
@@ -131,15 +121,15 @@ func keyOf(text []byte) []byte { return bytes.TrimSpace(withoutMark(text)) }
 // withoutMark serves for any line, since files that were joined have marks on later ones.
 func withoutMark(line []byte) []byte { return bytes.TrimPrefix(line, []byte(mark)) }
 
-// checkKey warns, once for each input, of a key that seems not to be text.
-func (s *Scanner) checkKey(key []byte, line int64) {
+// checkText warns, once for each input, of a line that seems not to be text.
+func (s *Scanner) checkText(text []byte, line int64) {
 	switch {
 	case s.warned:
 		return
-	case bytes.IndexByte(key, 0) >= 0:
+	case bytes.IndexByte(text, 0) >= 0:
 		s.Warn(fmt.Sprintf("%s: line %d has NUL bytes; use --null-data for keys that end in NUL, "+
 			"or give UTF-16 a file of its own that begins with a byte-order mark", s.text.name, line))
-	case bytes.IndexByte(key, '\r') >= 0:
+	case bytes.IndexByte(text, '\r') >= 0:
 		s.Warn(fmt.Sprintf(`%s: line %d has carriage returns inside, which do not end a key; if they should, use tr '\r' '\n'`,
 			s.text.name, line))
 	default:
