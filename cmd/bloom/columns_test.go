@@ -151,6 +151,7 @@ func TestTablesThatAreLikelyMisread(t *testing.T) {
 		{"--csv --field 1 --header", "a\tb\n1,5\t2\n", "split by tabs"},
 		{"--field 1", export, "split by commas"},
 		{"--csv --field email", exportHeader + "2,Roe, Bob,bob@example.com\n3,a,b,c\n", "line 2 has more fields than the header's 3"},
+		{"--csv --field id", exportHeader + "1,a,b,,\n\"2\",a,b, \n\"3\",a,b,,c\n", "line 4 has more fields"},
 		{"--csv --field 3 --header", "Title,,\n" + export, "seems to be a title"},
 		{"--csv --field 1", "a,b\nc,d\re,f\n", "line 2 has carriage returns"},
 		{"--csv --field email", "", "no keys"},

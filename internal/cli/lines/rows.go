@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -24,7 +25,12 @@ type rows struct {
 	fields [][]byte
 	start  int64 // the record's first line
 
-	chunk  []byte
+	unsplit []byte   // the text after fields, in a record without quotes
+	unused  []string // the fields after fields, in a record with quotes
+
+	chunk   []byte
+	suspect bool // The chunk has a NUL, or a CR that ends no line.
+
 	quoted *csv.Reader // reads through the method Read
 	unread []byte      // what quoted has yet to read of a line
 	lines  []byte      // what it has been given of a record
@@ -55,10 +61,12 @@ func (r *rows) nextLine() (line []byte, err error) {
 		if r.chunk, err = r.nextChunk(); err != nil {
 			return nil, err
 		}
+		r.suspect = !r.exact() && (bytes.IndexByte(r.chunk, 0) >= 0 ||
+			bytes.IndexByte(r.chunk, '\r') >= 0 && bytes.Count(r.chunk, []byte("\r")) > bytes.Count(r.chunk, []byte("\r\n")))
 	}
 	end := bytes.IndexByte(r.chunk, r.ending()) + 1
 	line, r.chunk = r.chunk[:end], r.chunk[end:]
-	if r.line++; !r.exact() {
+	if r.line++; r.suspect {
 		r.checkText(bytes.TrimSpace(line[:end-1]), r.line)
 	}
 	return line, nil
@@ -70,10 +78,10 @@ func (r *rows) next(most int) (err error) {
 	if r.record, err = r.nextLine(); err != nil {
 		return err
 	}
-	if r.start = r.line; !r.exact() {
+	if r.start = r.line; r.record[0] == mark[0] && !r.exact() {
 		r.record = withoutMark(r.record)
 	}
-	r.fields = r.fields[:0]
+	r.fields, r.unsplit, r.unused = r.fields[:0], nil, nil
 	text := r.record[:len(r.record)-1]
 	switch {
 	case len(r.Fields) == 0:
@@ -96,12 +104,20 @@ func (r *rows) next(most int) (err error) {
 
 func (r *rows) split(text []byte, most int) {
 	fields := r.fields
-	for more := true; more && len(fields) < most; {
-		var field []byte
-		field, text, more = bytes.Cut(text, r.separator)
-		fields = append(fields, field)
+	for len(fields) < most {
+		var end int
+		if len(r.separator) == 1 {
+			end = bytes.IndexByte(text, r.separator[0])
+		} else {
+			end = bytes.Index(text, r.separator)
+		}
+		if end < 0 {
+			r.fields = append(fields, text)
+			return
+		}
+		fields, text = append(fields, text[:end]), text[end+len(r.separator):]
 	}
-	r.fields = fields
+	r.fields, r.unsplit = fields, text
 }
 
 // readQuoted reads the record whose first line is r.record.
@@ -110,7 +126,9 @@ func (r *rows) readQuoted(most int) error {
 	fields, err := r.quoted.Read()
 	r.copies = append(r.copies, r.lines...)
 	r.record = r.copies[len(r.copies)-len(r.lines):]
-	for _, field := range fields[:min(len(fields), most)] {
+	most = min(most, len(fields))
+	r.unused = fields[most:]
+	for _, field := range fields[:most] {
 		r.copies = append(r.copies, field...)
 		r.fields = append(r.fields, r.copies[len(r.copies)-len(field):])
 	}
@@ -133,6 +151,20 @@ func (r *rows) Read(p []byte) (n int, err error) {
 	n = copy(p, r.unread)
 	r.unread = r.unread[n:]
 	return n, err
+}
+
+// isWiderThan reports whether a field after the first width is not empty. At most
+// width fields may have been wanted.
+func (r *rows) isWiderThan(width int) bool {
+	spare := width - len(r.fields)
+	if len(r.unused) > spare {
+		return strings.TrimSpace(strings.Join(r.unused[spare:], "")) != ""
+	}
+	if len(r.unsplit) == 0 || bytes.Count(r.unsplit, r.separator) < spare {
+		return false
+	}
+	surplus := bytes.Split(r.unsplit, r.separator)[spare:]
+	return len(bytes.TrimSpace(bytes.Join(surplus, nil))) > 0
 }
 
 // isEmpty reports whether all the fields that were read are empty.

@@ -28,9 +28,6 @@ func (s *Scanner) scanTable(use func(*Batch) error) error {
 		return err
 	}
 	most := slices.Max(t.chosen) + 1
-	if t.CSV && t.names != nil {
-		most = len(t.names) + 1
-	}
 	for {
 		err := t.next(most)
 		if err == nil {
@@ -102,7 +99,7 @@ func (t *table) checkShape() {
 		t.checkDelimiter()
 	}
 	t.started = true
-	if width := len(t.names); t.CSV && width > 0 && len(t.fields) > width && !t.doubted && len(keyOf(t.fields[width])) > 0 {
+	if width := len(t.names); t.CSV && width > 0 && !t.doubted && t.isWiderThan(width) {
 		t.warnOfShape(fmt.Sprintf("%s: line %d has more fields than the header's %d, so its key may be from the wrong one; "+
 			"a field with %q in it needs quotes", t.text.name, t.start, width, string(t.delimiter())))
 	}

@@ -64,3 +64,16 @@ func TestRecordPastTheLimit(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func BenchmarkCSV(b *testing.B) {
+	const plain, quoted = "1234567,Customer 1234567,user1234567@site123.example.com,City 123,123.50\n",
+		"1234567,\"Customer, 1234567\",user1234567@site123.example.com,City 123,123.50\n"
+	input := "id,name,email,city,amount\n" + strings.Repeat(strings.Repeat(plain, 9)+quoted, 10_000)
+	s := Scanner{Syntax: Syntax{CSV: true, Fields: []string{"email"}}}
+	b.SetBytes(int64(len(input)))
+	for b.Loop() {
+		if err := s.Scan(strings.NewReader(input), "input", func(*Batch) error { return nil }); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
