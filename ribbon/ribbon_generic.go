@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/layout"
 )
 
 // queryGeneric asks one layer about a piece of hashes. It sets the bits of those
@@ -22,26 +23,37 @@ func queryGeneric(l *layer, hashes []uint64, found, bumped *batch.Bitset) {
 }
 
 // holds reports whether the slots of a key's row xor to its fingerprint. It takes
-// four columns a step, so most absent keys take one. The last step may read past
+// eight columns a step, so most absent keys take one. The last step may read past
 // the panel, which the body's padding allows.
 func (l *layer) holds(start uint, value uint64) bool {
-	const stepColumns, stepBytes = 4, 32
+	const stepColumns, stepBytes = layout.RibbonColumns, 8 * layout.RibbonColumns
 	row, fingerprint := l.equation(value)
 	inFirst, inSecond := row<<(start%width), row>>1>>(^start%width)
 	stride := 8 * uint(l.bits)
 	at := start / width * stride
-	for live := uint32(1)<<l.bits - 1; live != 0; live >>= stepColumns {
-		first, second := (*[stepBytes]byte)(l.data[at:]), (*[stepBytes]byte)(l.data[at+stride:])
-		column := func(i int) uint32 {
-			le := binary.LittleEndian
-			return parity(le.Uint64(first[8*i:])&inFirst ^ le.Uint64(second[8*i:])&inSecond)
-		}
-		if got := column(0) + 2*column(1) + 4*(column(2)+2*column(3)); (got^fingerprint)&live%(1<<stepColumns) != 0 {
-			return false
+	for live := ^uint32(0) >> (-l.bits % 32); ; live >>= stepColumns {
+		both := l.data[at:][:stride+stepBytes]
+		got := parities((*[stepBytes]byte)(both), (*[stepBytes]byte)(both[stride:]), inFirst, inSecond)
+		// The last step does not branch on its answer, which may be unpredictable.
+		if wrong := byte((got ^ fingerprint) & live); live>>stepColumns == 0 || wrong != 0 {
+			return wrong == 0
 		}
 		at, fingerprint = at+stepBytes, fingerprint>>stepColumns
 	}
-	return true
+}
+
+// parities returns in bit i the parity of what a row picks from column i of two panels.
+func parities(first, second *[64]byte, inFirst, inSecond uint64) (got uint32) {
+	column := func(i int) uint32 {
+		return parity(binary.LittleEndian.Uint64(first[8*i:])&inFirst ^ binary.LittleEndian.Uint64(second[8*i:])&inSecond)
+	}
+	got = 2*column(7) + column(6)
+	got = 2*got + column(5)
+	got = 2*got + column(4)
+	got = 2*got + column(3)
+	got = 2*got + column(2)
+	got = 2*got + column(1)
+	return 2*got + column(0)
 }
 
 func parity(word uint64) uint32 { return uint32(bits.OnesCount64(word)) & 1 }

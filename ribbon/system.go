@@ -13,11 +13,12 @@ type system struct {
 	layer
 	rows         []uint64 // 0 for a slot with no equation
 	fingerprints []uint32
+	taken        [bucketStarts + width]uint32 // scratch for the slots that one bucket can reach
 }
 
 func newSystem(l layer, rows []uint64, fingerprints []uint32) system {
 	slots := int(l.panels) * width
-	s := system{l, rows[:slots], fingerprints[:slots]}
+	s := system{layer: l, rows: rows[:slots], fingerprints: fingerprints[:slots]}
 	clear(s.rows)
 	clear(s.fingerprints)
 	return s
@@ -61,37 +62,74 @@ func (s *system) addBucket(values []uint64) (code byte, refused int) {
 // addOrUndo adds some keys of one bucket by Gaussian elimination: all or none.
 // An equation is never changed once it has a slot, so emptying the slots undoes it.
 func (s *system) addOrUndo(values []uint64) (added bool) {
-	var slots [bucketStarts + width]uint32
-	taken := slots[:0]
-	for i := len(values) - 1; i >= 0; i-- {
-		row, fingerprint := s.equation(values[i])
-		slot, row, fingerprint := s.reduce(s.start(values[i]), row, fingerprint)
-		switch {
-		case row != 0:
-			s.rows[slot], s.fingerprints[slot] = row, fingerprint
-			taken = append(taken, uint32(slot))
-		case fingerprint != 0: // It contradicts the others.
-			for _, slot := range taken {
-				s.rows[slot], s.fingerprints[slot] = 0, 0
+	taken := s.taken[:0]
+	for len(values) > 0 {
+		var both [2]equation
+		pair := both[:min(len(values), len(both))]
+		for i := range pair {
+			value := values[len(values)-1-i]
+			pair[i].slot = s.start(value)
+			pair[i].row, pair[i].fingerprint = s.equation(value)
+		}
+		if values = values[:len(values)-len(pair)]; len(pair) == len(both) {
+			s.reduceBoth(&both)
+		}
+		for _, e := range pair {
+			switch e = s.reduce(e); {
+			case e.row != 0:
+				s.rows[e.slot], s.fingerprints[e.slot] = e.row, e.fingerprint
+				taken = append(taken, uint32(e.slot))
+			case e.fingerprint != 0: // It contradicts the others.
+				for _, slot := range taken {
+					s.rows[slot], s.fingerprints[slot] = 0, 0
+				}
+				return false
 			}
-			return false
 		}
 	}
 	return true
 }
 
-// reduce subtracts equations from one until it starts at an empty slot, or its row is 0.
-func (s *system) reduce(slot uint, row uint64, fingerprint uint32) (uint, uint64, uint32) {
+// An equation says that the slots which row picks, from slot on, xor to fingerprint.
+type equation struct {
+	slot        uint
+	row         uint64 // odd, or 0
+	fingerprint uint32
+}
+
+// aligned moves e on to the first slot that its row, which is not 0, picks.
+func (e equation) aligned() equation {
+	skip := uint(bits.TrailingZeros64(e.row))
+	return equation{e.slot + skip, e.row >> (skip % 64), e.fingerprint}
+}
+
+// reduce subtracts equations from e until it starts at an empty slot, or its row is 0.
+func (s *system) reduce(e equation) equation {
 	rows, fingerprints := s.rows, s.fingerprints[:len(s.rows)]
-	for rows[slot] != 0 {
-		row, fingerprint = row^rows[slot], fingerprint^fingerprints[slot]
-		if row == 0 {
+	for ; rows[e.slot] != 0; e = e.aligned() {
+		e.fingerprint ^= fingerprints[e.slot]
+		if e.row ^= rows[e.slot]; e.row == 0 {
 			break
 		}
-		skip := uint(bits.TrailingZeros64(row))
-		slot, row = slot+skip, row>>(skip%64)
 	}
-	return slot, row, fingerprint
+	return e
+}
+
+// reduceBoth does most of reduce's work for two equations. Each step waits for
+// the last, so two side by side take little longer than one. A step at an empty
+// slot changes nothing.
+func (s *system) reduceBoth(both *[2]equation) {
+	rows, fingerprints := s.rows, s.fingerprints[:len(s.rows)]
+	a, b := both[0], both[1]
+	for rows[a.slot]|rows[b.slot] != 0 {
+		rowA, rowB := a.row^rows[a.slot], b.row^rows[b.slot]
+		if rowA == 0 || rowB == 0 {
+			break
+		}
+		a = equation{a.slot, rowA, a.fingerprint ^ fingerprints[a.slot]}.aligned()
+		b = equation{b.slot, rowB, b.fingerprint ^ fingerprints[b.slot]}.aligned()
+	}
+	both[0], both[1] = a, b
 }
 
 // solve fills the panels, from the last slot back. A slot with no equation gets 0.
