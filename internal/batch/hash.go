@@ -4,7 +4,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/bloom/bloom/internal/layout"
-	"github.com/bloom/bloom/internal/memory"
 )
 
 // Hash returns the XXH3-64 of key.
@@ -46,7 +45,7 @@ func (k *Keys) Hashes(p Piece, scratch []uint64, seed uint64) []uint64 {
 		hashInts(out, k.Words(p, out), seed)
 	case k.Form() == FormFixed && p.rows == nil:
 		hashFixed(out, k.Records(p.Start, p.Len), k.Width(), k.Stride(), seed)
-	case k.Form() == FormFixed && k.Width() >= layout.MinKernelKey && k.Width() <= 16:
+	case k.Form() == FormFixed && k.Width() >= layout.MinKernelKey && k.Width() <= layout.MaxKernelKey:
 		k.hashSelectedFields(out, p.Rows(), seed)
 	default:
 		for span := range Pieces(p.Len, layout.SpanKeys) {
@@ -60,12 +59,13 @@ func (k *Keys) Hashes(p Piece, scratch []uint64, seed uint64) []uint64 {
 	return out
 }
 
-// hashSelectedFields lays short keys side by side, for the vector kernels.
+// hashSelectedFields lays keys side by side, for the kernels of one width.
 func (k *Keys) hashSelectedFields(out []uint64, rows []uint32, seed uint64) {
-	var slots [2 * layout.SpanKeys][16]byte
-	for p := range Pieces(len(rows), len(slots)) {
-		k.gatherFields(slots[:], rows[p.Start:][:p.Len])
-		hashFixed(out[p.Start:][:p.Len], memory.Bytes(slots[:]), k.Width(), len(slots[0]), seed)
+	var packed [4096]byte
+	width := k.Width()
+	for p := range Pieces(len(rows), len(packed)/width&^(layout.GroupKeys-1)) {
+		k.gatherFields(packed[:], rows[p.Start:][:p.Len])
+		hashFixed(out[p.Start:][:p.Len], packed[:p.Len*width], width, width, seed)
 	}
 }
 

@@ -39,7 +39,7 @@ type (
 )
 
 // Rows returns the positions of the keys of a piece of a selection, or else nil.
-// They are the caller's, and not CheckRow.
+// They are the caller's, and each must pass CheckRow before it is used.
 func (p Piece) Rows() []uint32 {
 	if p.rows == nil {
 		return nil

@@ -44,13 +44,27 @@ func (k *Keys) Words(p Piece, scratch []uint64) []uint64 {
 
 func widen[T Integer](out []uint64, keys []T, p Piece) []uint64 {
 	if p.rows != nil {
-		for i, row := range p.Rows()[:len(out)] {
-			out[i] = uint64(keys[CheckRow(row, len(keys))])
-		}
-		return out
+		return gather(out, keys, p.Rows())
 	}
 	for i, key := range keys[p.Start:][:len(out)] {
 		out[i] = uint64(key)
+	}
+	return out
+}
+
+// gather takes four rows in a step, since the loop would cost as much as its body.
+func gather[T Integer](out []uint64, keys []T, rows []uint32) []uint64 {
+	out = out[:len(rows)]
+	i := 0
+	for ; i < len(rows)-3; i += 4 {
+		from, to := (*[4]uint32)(unsafe.Pointer(&rows[i])), (*[4]uint64)(unsafe.Pointer(&out[i]))
+		to[0] = uint64(keys[CheckRow(from[0], len(keys))])
+		to[1] = uint64(keys[CheckRow(from[1], len(keys))])
+		to[2] = uint64(keys[CheckRow(from[2], len(keys))])
+		to[3] = uint64(keys[CheckRow(from[3], len(keys))])
+	}
+	for ; i < len(rows); i++ {
+		out[i] = uint64(keys[CheckRow(rows[i], len(keys))])
 	}
 	return out
 }
@@ -72,31 +86,57 @@ func (k *Keys) field(row uint) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(k.first, row*uint(k.Stride()))), k.Width())
 }
 
-// gatherFields copies the fixed-width keys at those rows, of 4 to 16 bytes, to
-// the starts of the slots.
-func (k *Keys) gatherFields(slots [][16]byte, rows []uint32) {
-	slots = slots[:len(rows)]
-	first, count, stride, width := k.first, k.count, uint(k.Stride()), k.Width()
-	if race.Enabled {
+// gatherFields copies the fixed-width keys at those rows, of MinKernelKey to
+// MaxKernelKey bytes, back to back into packed.
+func (k *Keys) gatherFields(packed []byte, rows []uint32) {
+	switch width := k.Width(); {
+	case race.Enabled:
 		for i, row := range rows {
-			copy(slots[i][:], k.field(CheckRow(row, count)))
+			copy(packed[i*width:], k.field(CheckRow(row, k.count)))
 		}
-		return
-	}
-	for i, row := range rows {
-		from, to := unsafe.Add(first, CheckRow(row, count)*stride), unsafe.Pointer(&slots[i])
-		if width >= 8 {
-			copyEnds[[8]byte](to, from, width-8)
-		} else {
-			copyEnds[[4]byte](to, from, width-4)
-		}
+	case width <= 8:
+		copyFields[[4]byte](k, packed, rows)
+	case width <= 16:
+		copyFields[[8]byte](k, packed, rows)
+	case width <= 32:
+		copyFields[[16]byte](k, packed, rows)
+	case width <= 64:
+		copyFields[[32]byte](k, packed, rows)
+	default:
+		copyFields[[64]byte](k, packed, rows)
 	}
 }
 
-// copyEnds copies a key as two parts that may overlap, of which the second is at last.
-func copyEnds[T [4]byte | [8]byte](to, from unsafe.Pointer, last int) {
-	front, back := *(*T)(from), *(*T)(unsafe.Add(from, last))
-	*(*T)(to), *(*T)(unsafe.Add(to, last)) = front, back
+// copyFields copies each key as a Half at either end, which may overlap. It reads
+// no byte of a neighbour.
+func copyFields[Half any](k *Keys, packed []byte, rows []uint32) {
+	var half Half
+	first, count, stride, width := k.first, k.count, uint(k.Stride()), k.Width()
+	start, last := unsafe.Pointer(unsafe.SliceData(packed[:len(rows)*width])), width-int(unsafe.Sizeof(half))
+	at := 0
+	for _, row := range rows {
+		from, to := unsafe.Add(first, CheckRow(row, count)*stride), unsafe.Add(start, at)
+		copyHalf[Half](to, from)
+		copyHalf[Half](unsafe.Add(to, last), unsafe.Add(from, last))
+		at += width
+	}
+}
+
+// copyHalf moves 16 bytes at a time at most. For more, the compiler would call memmove.
+func copyHalf[Half any](to, from unsafe.Pointer) {
+	var half Half
+	if unsafe.Sizeof(half) <= 16 {
+		*(*Half)(to) = *(*Half)(from)
+		return
+	}
+	dst, src := (*[2][16]byte)(to), (*[2][16]byte)(from)
+	dst[0] = src[0]
+	dst[1] = src[1]
+	if unsafe.Sizeof(half) == 64 {
+		dst, src = (*[2][16]byte)(unsafe.Add(to, 32)), (*[2][16]byte)(unsafe.Add(from, 32))
+		dst[0] = src[0]
+		dst[1] = src[1]
+	}
 }
 
 // indexed returns the data that offsets index.
@@ -177,17 +217,24 @@ func (k *Keys) Bytes(p Piece) (span Span) {
 		}
 	default:
 		views, buffers := elements[view](k), unsafe.Slice((*[]byte)(k.data), k.extent())
+		homes := buffers
+		if len(homes) == 0 {
+			homes = noBuffers[:]
+		}
 		for i := range span[:p.Len] {
+			// Inline and other keys come mixed, so a branch between them would often be
+			// mispredicted. An inline key checks 0 bytes of buffer 0 instead.
 			row := rowOf(i)
 			v := &views[row]
-			length, buffer, offset := v.field(0), v.field(2), v.field(3)
-			switch {
-			case length <= longestInline:
-				span[i] = borrowed(v[4:][:length])
-			case buffer < uint64(len(buffers)) && offset+length <= uint64(len(buffers[buffer])) && offset|length <= math.MaxInt32:
-				span[i] = borrowed(buffers[buffer][offset:][:length])
-			default:
+			length := v.field(0)
+			apart := (longestInline - length) >> 63
+			buffer, offset, size := v.field(2)&-apart, v.field(3)&-apart, length&-apart
+			if buffer >= uint64(len(homes)) || offset+size > uint64(len(homes[buffer])) || offset|size > math.MaxInt32 {
 				v.panicOutside(row, buffers)
+			}
+			starts := [2]*byte{&v[4], (*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(homes[buffer])), offset))}
+			if span[i] = unsafe.String(starts[apart], length); race.Enabled {
+				race.Read(unsafe.Slice(starts[apart], length))
 			}
 		}
 	}
@@ -204,6 +251,8 @@ func borrowed(key []byte) string {
 type view [viewBytes]byte
 
 const longestInline = 12
+
+var noBuffers [1][]byte
 
 // field returns a number of the view, which is above MaxInt32 if it is negative.
 func (v *view) field(i int) uint64 { return uint64(binary.NativeEndian.Uint32(v[4*i:])) }
