@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -62,7 +63,7 @@ var testForms = []testForm{
 	}},
 }
 
-// checkKernels queries and then adds n keys under every kernel, with the blocks,
+// checkKernels queries, refines and then adds n keys under every kernel, with the blocks,
 // the keys and the output against guard pages.
 func checkKernels(t *testing.T, seed uint64, blocks, n int, form testForm, side guard.Side) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -88,6 +89,11 @@ func checkKernels(t *testing.T, seed uint64, blocks, n int, form testForm, side 
 			wantHits++
 		}
 	}
+	rows, selection := make([]uint32, n), guard.New(t, 4*n+1, side)
+	for i := range rows {
+		rows[i] = uint32(rng.IntN(n))
+	}
+	kept := slices.DeleteFunc(slices.Clone(rows), func(row uint32) bool { return !want[row] })
 	f := &Filter{guard.Copy(guard.New(t, len(before), side), make([]block, blocks))}
 	batch, out := form.describe(guard.New(t, 16*n+1, side), keys), guard.Copy(guard.New(t, n+1, side), want)
 	for kernel := range kerneltest.All() {
@@ -97,6 +103,9 @@ func checkKernels(t *testing.T, seed uint64, blocks, n int, form testForm, side 
 		}
 		if hits := f.MayContainBatch(batch, out); hits != wantHits || !slices.Equal(out, want) {
 			t.Fatalf("%s: %d keys of %d bytes in %d blocks: %d hits, want %d, or other answers", kernel, n, form.width, blocks, hits, wantHits)
+		}
+		if got := f.Refine(guard.Copy(selection, rows), batch); !slices.Equal(got, kept) {
+			t.Fatalf("%s: %d keys of %d bytes in %d blocks: Refine keeps %d rows, want %d, or others", kernel, n, form.width, blocks, len(got), len(kept))
 		}
 		if f.AddBatch(batch); !bytes.Equal(f.bytes(), after) {
 			t.Fatalf("%s: %d keys of %d bytes in %d blocks: other bits", kernel, n, form.width, blocks)
@@ -148,6 +157,24 @@ func TestFloatsAreFoundByValue(t *testing.T) {
 	if hits := f.MayContainBatch(Values([]float32{float32(negativeZero), 1, 0}), out); hits != 2 || !out[0] || out[1] {
 		t.Errorf("%d hits: %v", hits, out)
 	}
+	for _, keys := range []Keys{Values([]float64{0, 1, math.NaN(), negativeZero}), Values([]float32{0, 1, float32(math.NaN()), float32(negativeZero)})} {
+		if got := f.Refine(slices.Repeat([]uint32{3, 1, 2, 0}, 100), keys); !slices.Equal(got, slices.Repeat([]uint32{3, 2, 0}, 100)) {
+			t.Errorf("Refine keeps %v", got)
+		}
+	}
+}
+
+func TestGuardedRefineSkipsOtherRows(t *testing.T) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	last := guard.Copy(guard.New(t, 1, guard.End), []byte{0})
+	forbidden := unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(&last[0]), 1)), 20)
+	f, values := compattest.Must(New(100, 1e-6)), [][]byte{forbidden, []byte("absent"), forbidden, []byte("present"), forbidden}
+	f.Add(values[3])
+	for kernel := range kerneltest.All() {
+		if got := f.Refine(slices.Repeat([]uint32{3, 1}, 50), Values(values)); !slices.Equal(got, slices.Repeat([]uint32{3}, 50)) {
+			t.Errorf("%s: Refine keeps %v", kernel, got)
+		}
+	}
 }
 
 func TestNoCallAllocates(t *testing.T) {
@@ -161,6 +188,7 @@ func TestNoCallAllocates(t *testing.T) {
 			for _, keys := range [...]Keys{Values(make([]int32, 50)), Values(make([]float64, 50)), Values(make([]string, 50)), Hashes(make([]uint64, 5))} {
 				f.AddBatch(keys)
 				f.MayContainBatch(keys, out[:])
+				f.Refine(make([]uint32, 300), keys)
 			}
 			AddValue(f, "text")
 			MayContainValue(f, int64(1))
@@ -176,8 +204,9 @@ func TestMisuse(t *testing.T) {
 		t.Error("the zero Filter holds something")
 	}
 	for cause, call := range map[string]func(){
-		"zero filter":      func() { new(Filter).AddBatch(keys) },
-		"output too short": func() { compattest.Must(NewOfSize(32)).MayContainBatch(keys, out[:8]) },
+		"zero filter":                      func() { new(Filter).AddBatch(keys) },
+		"position 9 is outside the 9 keys": func() { new(Filter).Refine([]uint32{0, 9}, keys) },
+		"output too short":                 func() { compattest.Must(NewOfSize(32)).MayContainBatch(keys, out[:8]) },
 	} {
 		func() {
 			defer func() {
