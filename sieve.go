@@ -1,0 +1,51 @@
+package bloom
+
+import (
+	"bytes"
+
+	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+const (
+	sieveLines = 256
+	// sievedKeys is the most keys for which a sieve beats each filter's batch kernel.
+	sievedKeys = 32
+)
+
+// A sieve takes hashes through their first rounds in many filters. All the blocks
+// are located before any is read, so that their cache misses overlap.
+type sieve struct {
+	blocks [sieveLines]*block
+	hashes [sieveLines]uint64
+}
+
+// passesAll stands in a sieve for a filter that must be asked in another way.
+var passesAll = [1]block{block(bytes.Repeat([]byte{0xff}, layout.BlockBytes))}
+
+func (s *sieve) put(line int, blocks []block, hash uint64) {
+	index, _ := locate(hash, len(blocks))
+	s.blocks[line], s.hashes[line] = &blocks[index], hash
+}
+
+// sift sets a bit of passed, which must be clear, for each of the first lines that passes.
+func (s *sieve) sift(lines int, passed *batch.Bitset) {
+	if lines > 0 {
+		sift(s.blocks[:lines], s.hashes[:lines], passed)
+	}
+}
+
+// siftGeneric loads the first words in a loop of their own, as fetched does.
+func siftGeneric(blocks []*block, hashes []uint64, passed *batch.Bitset) {
+	for span := range batch.Pieces(len(blocks), layout.SpanKeys) {
+		var firstWords [layout.SpanKeys]uint64
+		for i, b := range blocks[span.Start:][:span.Len] {
+			firstWords[i] = word(b, 0)
+		}
+		for i, first := range firstWords[:span.Len] {
+			line := span.Start + i
+			_, pattern := locate(hashes[line], 1)
+			passed.Put(line, int(first>>(pattern&63))&batch.Bit(queryOne(blocks[line], pattern)) != 0)
+		}
+	}
+}
