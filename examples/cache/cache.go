@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,6 +42,29 @@ func newCache(s *store, capacity int) (*cache, error) {
 		return nil, err
 	}
 	seen, err := bloom.NewSync(capacity, 0.01)
+	if err != nil {
+		return nil, err
+	}
+	return &cache{store: s, exists: exists, seen: seen}, nil
+}
+
+// save stores the filters in dir, and may run beside puts and gets. The files have
+// every key whose put had returned when it began.
+func (c *cache) save(dir string) error {
+	return errors.Join(c.exists.Save(filepath.Join(dir, existsFile)), c.seen.Save(filepath.Join(dir, seenFile)))
+}
+
+const existsFile, seenFile = "exists.bloom", "seen.bloom"
+
+// restoreCache returns a cache with no items and the filters that save stored, which
+// spares it a scan of the store. Keys that the store got after the save began must be
+// put again, from its log, before the first get: until then the cache denies them.
+func restoreCache(s *store, dir string) (*cache, error) {
+	exists, err := bloom.LoadSync(filepath.Join(dir, existsFile))
+	if err != nil {
+		return nil, err
+	}
+	seen, err := bloom.LoadSync(filepath.Join(dir, seenFile))
 	if err != nil {
 		return nil, err
 	}

@@ -55,3 +55,32 @@ func TestItemIsFoundAtOnceBesideOtherWriters(t *testing.T) {
 		}
 	})
 }
+
+func TestRestartKeepsBothFilters(t *testing.T) {
+	keys := makeKeys(2000)
+	c, err := newCache(&store{}, len(keys))
+	if err != nil {
+		t.Fatal(err)
+	}
+	inParallel(keys[1:], func(key string) { c.put(key, key) })
+	c.get(keys[1])
+	if c, err = restart(c); err != nil {
+		t.Fatal(err)
+	}
+	if c.get(keys[1]); c.admitted.Load() != 1 {
+		t.Error("the sighting before the restart was forgotten")
+	}
+	c.put(keys[0], keys[0])
+	inParallel(keys, func(key string) {
+		if got, ok := c.get(key); !ok || got != key {
+			t.Errorf("%s: got %v", key, got)
+		}
+		c.get("missing-" + key)
+	})
+	if stopped := int(c.stopped.Load()); stopped < len(keys)*97/100 {
+		t.Errorf("stopped %d of %d missing keys, want about 99%%", stopped, len(keys))
+	}
+	if _, err := restoreCache(c.store, t.TempDir()); err == nil {
+		t.Error("a cache was restored from nothing, and would deny every key")
+	}
+}

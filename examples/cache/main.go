@@ -1,13 +1,15 @@
 // Cache puts two SyncFilters in front of a slow store that goroutines share. One
 // stops lookups of keys that don't exist. The other admits an item to the cache
-// only on its second sighting.
+// only on its second sighting. Both survive a restart.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"os"
 	"sync"
 	"time"
 
@@ -60,7 +62,26 @@ func run(keysPath, requestsPath string) (err error) {
 	fmt.Printf("lookups of missing keys stopped: %d of %d\n", c.stopped.Load(), missing)
 	fmt.Printf("store reads: %d, against %d for a plain cache\n", c.store.reads.Load(), len(items)+missing)
 	fmt.Printf("items cached: %d, against %d for a plain cache\n", c.admitted.Load(), len(items))
+
+	if c, err = restart(c); err != nil {
+		return err
+	}
+	inParallel(requests, func(key string) { c.get(key) })
+	fmt.Printf("after a restart, the same requests: %d of %d stopped, with no scan of the store\n", c.stopped.Load(), missing)
 	return nil
+}
+
+// restart returns what a new process would have: the store, and the saved filters.
+func restart(c *cache) (_ *cache, err error) {
+	dir, err := os.MkdirTemp("", "bloom-cache-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := c.save(dir); err != nil {
+		return nil, err
+	}
+	return restoreCache(c.store, dir)
 }
 
 func inParallel(keys []string, do func(key string)) {

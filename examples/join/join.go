@@ -29,7 +29,7 @@ func hashJoin(build, probe columns, emit func(buildRow, probeRow int)) (stats, e
 		return stats{}, err
 	}
 
-	s := stats{filterBytes: p.filter.SizeBytes()}
+	s := stats{filterBytes: p.sizeBytes()}
 	for start := 0; start < probe.rows(); start += batchRows {
 		batch := probe.slice(start, min(start+batchRows, probe.rows()))
 		for _, row := range p.survivors(batch) {

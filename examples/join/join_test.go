@@ -29,7 +29,7 @@ func TestJoinMatchesNestedLoops(t *testing.T) {
 	for p := range probe.rows() {
 		for b := range build.rows() {
 			if build[1].(*array.Int64).Value(b) == probe[1].(*array.Int64).Value(p) &&
-				build[0].(*array.String).Value(b) == probe[0].(*array.String).Value(p) &&
+				build[0].(*array.StringView).Value(b) == probe[0].(*array.StringView).Value(p) &&
 				build[0].IsValid(b) && build[1].IsValid(b) && probe[0].IsValid(p) && probe[1].IsValid(p) {
 				want = append(want, [2]int{b, p})
 			}

@@ -1,6 +1,7 @@
 // Join pushes a filter of a hash join's build side down to the scan of its probe
 // side, so that most rows without a partner never reach the hash table. The keys
-// are read in place from Arrow arrays: sliced, with nulls, and of two columns.
+// are read in place from Arrow arrays: sliced, with nulls, and of two columns. The
+// scan refines a selection with each column in turn, one of them of string views.
 package main
 
 import (
@@ -37,7 +38,7 @@ func run(buildPath, probePath, on string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d build rows, in a filter of %d bytes\n", build.rows(), s.filterBytes)
+	fmt.Printf("%d build rows, in filters of %d bytes\n", build.rows(), s.filterBytes)
 	fmt.Printf("%d probe rows, of which %d have a partner, in %d pairs\n", probe.rows(), s.matched, pairs)
 	fmt.Printf("rows that reached the hash table: %d (%d false positives); the scan dropped %d\n",
 		s.lookups, s.lookups-s.matched, probe.rows()-s.lookups)
@@ -59,17 +60,17 @@ func load(buildPath, probePath, on string) (build, probe columns, err error) {
 
 // makeTable returns a region and a customer number for each row, a few of them null.
 func makeTable(random *rand.Rand, rows, customers int) columns {
-	regions := []string{"africa", "americas", "asia", "europe", "oceania"}
+	regions := []string{"africa", "the americas and the caribbean", "asia", "europe", "australia and oceania"}
 	names, hasName := make([]string, rows), make([]bool, rows)
 	numbers, hasNumber := make([]int64, rows), make([]bool, rows)
 	for row := range rows {
 		names[row], hasName[row] = regions[random.IntN(len(regions))], random.IntN(50) > 0
 		numbers[row], hasNumber[row] = int64(random.IntN(customers)), random.IntN(50) > 0
 	}
-	region, customer := array.NewStringBuilder(memory.DefaultAllocator), array.NewInt64Builder(memory.DefaultAllocator)
+	region, customer := array.NewStringViewBuilder(memory.DefaultAllocator), array.NewInt64Builder(memory.DefaultAllocator)
 	defer region.Release()
 	defer customer.Release()
-	region.AppendValues(names, hasName) // In one call, as each call may copy all the earlier strings.
+	region.AppendValues(names, hasName)
 	customer.AppendValues(numbers, hasNumber)
 	return columns{region.NewArray(), customer.NewArray()}
 }

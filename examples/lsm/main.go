@@ -1,6 +1,7 @@
 // Lsm gives a Pebble database a filter for each table, so that a lookup skips
 // the tables that lack its key. It writes the database, reopens it, and counts
-// the reads against no filter and against Pebble's own.
+// the reads against no filter and against Pebble's own. It ends with multi-gets,
+// which ask all the tables' filters in one call.
 package main
 
 import (
@@ -62,6 +63,12 @@ func run(keysPath string) (err error) {
 		fmt.Printf("%-16s %10.1f %16s %12d\n", c.name, r.bitsPerKey, rate, r.blocksFromFiles)
 	}
 	fmt.Println("\nBlocks read are block cache misses, with the filters' and indexes' own.")
+
+	lookups, seeks, err := multiGetTrial(keys, absent)
+	if err != nil {
+		return fmt.Errorf("multi-get: %w", err)
+	}
+	fmt.Printf("\nmulti-gets of 16 keys at 1%%: %d lookups, half of them of absent keys, made %d seeks in tables\n", lookups, seeks)
 	return nil
 }
 
