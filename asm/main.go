@@ -15,12 +15,13 @@ import (
 	"github.com/bloom/bloom/asm/cuckoo"
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/asm/ribbon"
+	"github.com/bloom/bloom/asm/sieve"
 )
 
 func main() {
-	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, cuckoo, parquet or ribbon")
+	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, cuckoo, parquet, ribbon or sieve")
 	flag.Parse()
-	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "cuckoo": cuckoo.Kernels, "parquet": parquetKernels, "ribbon": ribbon.Kernels}[*name]
+	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "cuckoo": cuckoo.Kernels, "parquet": parquetKernels, "ribbon": ribbon.Kernels, "sieve": sieve.Kernels}[*name]
 	if !known {
 		log.Fatalf("no kernels for %q", *name)
 	}
