@@ -43,7 +43,7 @@ func (p Plan) New(opts ...Option) (*Filter, error) {
 // Kernel returns the tier of kernels that this process runs: "avx512", "avx2" or
 // "generic". GODEBUG=cpu.avx512f=off, GODEBUG=cpu.avx2=off and the build tag
 // purego each rule out the tiers that they name.
-func Kernel() string { return cpu.Active.String() }
+func Kernel() string { return min(cpu.Active, cpu.AVX512).String() }
 
 // Add adds key.
 func (f *Filter) Add(key []byte) { f.AddHash(Hash(key, f.seed)) }

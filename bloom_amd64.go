@@ -52,6 +52,9 @@ func queryAVX2(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
 func queryAVX512(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
+func queryVBMI(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
 func addAVX2(blocks []block, hashes []uint64)
 
 //go:noescape
@@ -82,6 +85,8 @@ func tierFor(hashes []uint64) cpu.Tier {
 
 func query(blocks []block, hashes []uint64, found *batch.Bitset) int {
 	switch tierFor(hashes) {
+	case cpu.VBMI:
+		return queryVBMI(blocks, hashes, found)
 	case cpu.AVX512:
 		return queryAVX512(blocks, hashes, found)
 	case cpu.AVX2:
@@ -93,7 +98,7 @@ func query(blocks []block, hashes []uint64, found *batch.Bitset) int {
 
 func add(blocks []block, hashes []uint64) {
 	switch tierFor(hashes) {
-	case cpu.AVX512:
+	case cpu.VBMI, cpu.AVX512:
 		addAVX512(blocks, hashes)
 	case cpu.AVX2:
 		addAVX2(blocks, hashes)
@@ -104,7 +109,7 @@ func add(blocks []block, hashes []uint64) {
 
 func testAndAdd(blocks []block, hashes []uint64, found *batch.Bitset) int {
 	switch tierFor(hashes) {
-	case cpu.AVX512:
+	case cpu.VBMI, cpu.AVX512:
 		return testAndAddAVX512(blocks, hashes, found)
 	case cpu.AVX2:
 		return testAndAddAVX2(blocks, hashes, found)
@@ -129,58 +134,114 @@ func countBits(blocks []block) (setBits, patterns uint64) {
 }
 
 // Kernels that hash their keys as they go. The twin of each is a hashing kernel
-// followed by a batch kernel, and it assumes what those two do. Packed keys have
-// 9 to 16 bytes and a stride of at most 16, and data ends with the last.
+// followed by a batch kernel, and it assumes what those two do. Short keys have 9
+// to 16 bytes, and data ends with the last. Packed ones also have a stride of at most 16.
+
+//go:noescape
+func queryIntsAVX2(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func queryIntsAVX512(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
+func queryIntsVBMI(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
+func addIntsAVX2(blocks []block, keys []uint64, seed uint64)
+
+//go:noescape
 func addIntsAVX512(blocks []block, keys []uint64, seed uint64)
+
+//go:noescape
+func testAndAddIntsAVX2(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func testAndAddIntsAVX512(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func queryPackedAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
+func queryShortAVX2(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func addPackedAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64)
+func queryShortAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func testAndAddPackedAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
+func addShortAVX2(blocks []block, data []byte, keys, width, stride int, seed uint64)
+
+//go:noescape
+func addShortAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64)
+
+//go:noescape
+func testAndAddShortAVX2(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
+func testAndAddShortAVX512(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
+func queryPackedVBMI(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
+func addPackedVBMI(blocks []block, data []byte, keys, width, stride int, seed uint64)
+
+//go:noescape
+func testAndAddPackedVBMI(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
 
 // probeFused is probeInPlace for keys that are still to be hashed.
 func (t *table) probeFused(op operation, keys *batch.Keys, p batch.Piece, found *batch.Bitset) (hits int, ran bool) {
-	switch n := p.Len; {
-	case cpu.Active != cpu.AVX512 || t.needsAtomics():
+	switch {
+	case cpu.Active == cpu.Generic || t.needsAtomics():
 		return 0, false
-	case keys.Form() == batch.FormFixed && keys.Width() > 8 && keys.Stride() <= 16:
-		data, width, stride := keys.Records(p.Start, n), keys.Width(), keys.Stride()
-		batch.RaceReadFields(data, n, width, stride)
-		switch op {
-		case opQuery:
-			hits = queryPackedAVX512(t.blocks, data, n, width, stride, t.seed, found)
-		case opTestAndAdd:
-			hits = testAndAddPackedAVX512(t.blocks, data, n, width, stride, t.seed, found)
-		default:
-			addPackedAVX512(t.blocks, data, n, width, stride, t.seed)
-		}
 	case keys.AreWords():
-		ints := keys.Words(p, nil)
-		race.Read(ints)
-		switch op {
-		case opQuery:
-			hits = queryIntsAVX512(t.blocks, ints, t.seed, found)
-		case opTestAndAdd:
-			hits = testAndAddIntsAVX512(t.blocks, ints, t.seed, found)
-		default:
-			addIntsAVX512(t.blocks, ints, t.seed)
-		}
-	default:
-		return 0, false
+		return t.probeInts(op, keys.Words(p, nil), found), true
+	case keys.AreShort():
+		return t.probeShort(op, keys.Records(p.Start, p.Len), p.Len, keys.Width(), keys.Stride(), found), true
 	}
-	return hits, true
+	return 0, false
+}
+
+func (t *table) probeInts(op operation, keys []uint64, found *batch.Bitset) (hits int) {
+	race.Read(keys)
+	switch avx2 := cpu.Active == cpu.AVX2; {
+	case op == opQuery && avx2:
+		return queryIntsAVX2(t.blocks, keys, t.seed, found)
+	case op == opQuery && cpu.Active == cpu.VBMI:
+		return queryIntsVBMI(t.blocks, keys, t.seed, found)
+	case op == opQuery:
+		return queryIntsAVX512(t.blocks, keys, t.seed, found)
+	case op == opTestAndAdd && avx2:
+		return testAndAddIntsAVX2(t.blocks, keys, t.seed, found)
+	case op == opTestAndAdd:
+		return testAndAddIntsAVX512(t.blocks, keys, t.seed, found)
+	case avx2:
+		addIntsAVX2(t.blocks, keys, t.seed)
+	default:
+		addIntsAVX512(t.blocks, keys, t.seed)
+	}
+	return 0
+}
+
+func (t *table) probeShort(op operation, data []byte, keys, width, stride int, found *batch.Bitset) (hits int) {
+	batch.RaceReadFields(data, keys, width, stride)
+	switch avx2, packed := cpu.Active == cpu.AVX2, cpu.Active == cpu.VBMI && stride <= 16; {
+	case op == opQuery && avx2:
+		return queryShortAVX2(t.blocks, data, keys, width, stride, t.seed, found)
+	case op == opQuery && packed:
+		return queryPackedVBMI(t.blocks, data, keys, width, stride, t.seed, found)
+	case op == opQuery:
+		return queryShortAVX512(t.blocks, data, keys, width, stride, t.seed, found)
+	case op == opTestAndAdd && avx2:
+		return testAndAddShortAVX2(t.blocks, data, keys, width, stride, t.seed, found)
+	case op == opTestAndAdd && packed:
+		return testAndAddPackedVBMI(t.blocks, data, keys, width, stride, t.seed, found)
+	case op == opTestAndAdd:
+		return testAndAddShortAVX512(t.blocks, data, keys, width, stride, t.seed, found)
+	case avx2:
+		addShortAVX2(t.blocks, data, keys, width, stride, t.seed)
+	case packed:
+		addPackedVBMI(t.blocks, data, keys, width, stride, t.seed)
+	default:
+		addShortAVX512(t.blocks, data, keys, width, stride, t.seed)
+	}
+	return 0
 }
 
 // Under the race detector, single keys stay in Go, where it can see them.

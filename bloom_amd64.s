@@ -6,629 +6,1135 @@
 
 // func queryAVX2(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryAVX2(SB), $1088-64
+TEXT ·queryAVX2(SB), $2112-64
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
-	VMOVDQU      spreadBytes<>+0(SB), Y0
-	VMOVDQU      spreadBytes<>+32(SB), Y1
-	VPBROADCASTQ x3f3f3f3f3f3f3f3f<>+0(SB), Y2
+	VPBROADCASTQ blocks_len+8(FP), Y0
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y3
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Y4
-	VPBROADCASTQ x00000000d1342543<>+0(SB), Y5
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
 
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU    (AX)(R12*8), Y6
-	VPSHUFD    $0xb1, Y6, Y7
-	VPMULUDQ   Y4, Y7, Y7
-	VPMULUDQ   Y5, Y6, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPMULUDQ   Y4, Y6, Y6
-	VPSLLQ     $0x20, Y7, Y7
-	VPADDQ     Y7, Y6, Y6
-	VPSRLQ     $0x20, Y6, Y7
-	VPMULUDQ   Y3, Y7, Y8
-	VPMULUDQ   Y3, Y6, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPSRLQ     $0x20, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPSHUFD    $0xb1, Y6, Y7
-	VPMULUDQ   Y4, Y7, Y7
-	VPMULUDQ   Y5, Y6, Y9
-	VPADDQ     Y9, Y7, Y7
-	VPMULUDQ   Y4, Y6, Y6
-	VPSLLQ     $0x20, Y7, Y7
-	VPADDQ     Y7, Y6, Y6
-	VPSLLQ     $0x06, Y8, Y7
-	VMOVDQU    Y7, (R11)
-	VPANDN     Y2, Y6, Y6
-	VMOVDQU    Y6, 512(R11)
-	VMOVDQU    32(AX)(R12*8), Y6
-	VPSHUFD    $0xb1, Y6, Y7
-	VPMULUDQ   Y4, Y7, Y7
-	VPMULUDQ   Y5, Y6, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPMULUDQ   Y4, Y6, Y6
-	VPSLLQ     $0x20, Y7, Y7
-	VPADDQ     Y7, Y6, Y6
-	VPSRLQ     $0x20, Y6, Y7
-	VPMULUDQ   Y3, Y7, Y8
-	VPMULUDQ   Y3, Y6, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPSRLQ     $0x20, Y8, Y8
-	VPXOR      Y7, Y6, Y6
-	VPSHUFD    $0xb1, Y6, Y7
-	VPMULUDQ   Y4, Y7, Y7
-	VPMULUDQ   Y5, Y6, Y9
-	VPADDQ     Y9, Y7, Y7
-	VPMULUDQ   Y4, Y6, Y6
-	VPSLLQ     $0x20, Y7, Y7
-	VPADDQ     Y7, Y6, Y6
-	VPSLLQ     $0x06, Y8, Y7
-	VMOVDQU    Y7, 32(R11)
-	VPANDN     Y2, Y6, Y6
-	VMOVDQU    Y6, 544(R11)
-	TESTQ      R8, R8
+	LEAQ       -8(CX), R11
+	CMPQ       R8, R11
+	CMOVQLT    R8, R11
+	VMOVDQU    (AX)(R11*8), Y1
+	VMOVDQU    32(AX)(R11*8), Y2
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y1, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VSHUFPS    $0x88, Y4, Y3, Y5
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VSHUFPS    $0x88, Y2, Y1, Y4
+	VSHUFPS    $0xdd, Y2, Y1, Y1
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y1
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y2
+	VPADDD     Y2, Y1, Y1
+	VPADDD     Y1, Y3, Y1
+	VPXOR      Y1, Y5, Y2
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y3
+	VPSHUFD    $0xb1, Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y6
+	VPSHUFD    $0xb1, Y3, Y3
+	VPBLENDD   $0xaa, Y4, Y3, Y3
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPADDD     Y2, Y3, Y2
+	VPMULUDQ   Y0, Y1, Y3
+	VPMULUDQ   Y0, Y5, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, (R11)
+	VPSHUFD    $0xb1, Y5, Y3
+	VPSHUFD    $0xb1, Y1, Y1
+	VPMULUDQ   Y0, Y1, Y1
+	VPMULUDQ   Y0, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPADDQ     Y3, Y1, Y1
+	VPSRLQ     $0x20, Y1, Y1
+	VPSLLQ     $0x06, Y1, Y1
+	VMOVDQU    Y1, 32(R11)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y1
+	VMOVDQU    Y1, 1024(R11)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y2, Y1
+	VMOVDQU    Y1, 1056(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
 	JLE        filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
 	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       32(R11), R12
 	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
+	MOVQ       16(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       48(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       24(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       56(R11), R11
 	PREFETCHT0 (DX)(R11*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	XORL         R12, R12
-	MOVQ         56(R11), R13
-	VPBROADCASTQ 568(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         48(R11), R13
-	VPBROADCASTQ 560(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         40(R11), R13
-	VPBROADCASTQ 552(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         32(R11), R13
-	VPBROADCASTQ 544(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         24(R11), R13
-	VPBROADCASTQ 536(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         16(R11), R13
-	VPBROADCASTQ 528(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         8(R11), R13
-	VPBROADCASTQ 520(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	MOVQ         (R11), R13
-	VPBROADCASTQ 512(R11), Y6
-	VPSHUFB      Y0, Y6, Y7
-	VPSHUFB      Y1, Y6, Y6
-	VMOVDQU      (DX)(R13*1), Y8
-	VPSLLVQ      Y7, Y8, Y7
-	VMOVDQU      32(DX)(R13*1), Y8
-	VPSLLVQ      Y6, Y8, Y6
-	VPAND        Y6, Y7, Y6
-	VMOVMSKPD    Y6, R13
-	CMPL         R13, $0x0f
-	ADCL         R12, R12
-	XORL         $0x000000ff, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
+far:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU    (AX)(R10*8), Y1
+	VMOVDQU    32(AX)(R10*8), Y2
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y1, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VSHUFPS    $0x88, Y4, Y3, Y5
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VSHUFPS    $0x88, Y2, Y1, Y4
+	VSHUFPS    $0xdd, Y2, Y1, Y1
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y1
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y2
+	VPADDD     Y2, Y1, Y1
+	VPADDD     Y1, Y3, Y1
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	XORL       R12, R12
+	MOVQ       56(R11), R13
+	VPMOVZXBQ  1052(R11), Y2
+	VPMOVZXBQ  1084(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y2, Y4, Y2
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y2, Y2
+	VMOVMSKPD  Y2, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	MOVQ       24(R11), R13
+	VPMOVZXBQ  1048(R11), Y2
+	VPMOVZXBQ  1080(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y2, Y4, Y2
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y2, Y2
+	VMOVMSKPD  Y2, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       (R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       32(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPXOR      Y1, Y5, Y2
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y3
+	VPSHUFD    $0xb1, Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y6
+	VPSHUFD    $0xb1, Y3, Y3
+	VPBLENDD   $0xaa, Y4, Y3, Y3
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPADDD     Y2, Y3, Y2
+	VPMULUDQ   Y0, Y1, Y3
+	VPMULUDQ   Y0, Y5, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, (R10)
+	VPSHUFD    $0xb1, Y5, Y3
+	VPSHUFD    $0xb1, Y1, Y1
+	VPMULUDQ   Y0, Y1, Y1
+	VPMULUDQ   Y0, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPADDQ     Y3, Y1, Y1
+	VPSRLQ     $0x20, Y1, Y1
+	VPSLLQ     $0x06, Y1, Y1
+	VMOVDQU    Y1, 32(R10)
+	MOVQ       40(R11), R13
+	VPMOVZXBQ  1036(R11), Y1
+	VPMOVZXBQ  1068(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y1, Y4, Y1
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y1, Y1
+	VMOVMSKPD  Y1, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	MOVQ       8(R11), R13
+	VPMOVZXBQ  1032(R11), Y1
+	VPMOVZXBQ  1064(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y1, Y4, Y1
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y1, Y1
+	VMOVMSKPD  Y1, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       16(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       48(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y1
+	VMOVDQU    Y1, 1024(R10)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y2, Y1
+	VMOVDQU    Y1, 1056(R10)
+	MOVQ       48(R11), R10
+	VPMOVZXBQ  1044(R11), Y1
+	VPMOVZXBQ  1076(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	MOVQ       16(R11), R10
+	VPMOVZXBQ  1040(R11), Y1
+	VPMOVZXBQ  1072(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       8(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       40(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(R11), R10
+	VPMOVZXBQ  1028(R11), Y1
+	VPMOVZXBQ  1060(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	MOVQ       (R11), R10
+	VPMOVZXBQ  1024(R11), Y1
+	VPMOVZXBQ  1056(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	XORL       $0x000000ff, R12
+	MOVB       R12, (SI)
+	INCQ       SI
+	MOVQ       R12, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
 
-prefetched:
-	CMPQ R9, CX
-	JGE  next
+near:
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VMOVDQU   (AX)(R10*8), Y1
+	VMOVDQU   32(AX)(R10*8), Y2
+	LEAQ      (R8), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y1, Y3
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y5
+	VSHUFPS   $0xdd, Y4, Y3, Y3
+	VSHUFPS   $0x88, Y2, Y1, Y4
+	VSHUFPS   $0xdd, Y2, Y1, Y1
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y1, Y1
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y4, Y2
+	VPADDD    Y2, Y1, Y1
+	VPADDD    Y1, Y3, Y1
+	LEAQ      (R9), R11
+	ANDL      $0x7f, R11
+	LEAQ      (BX)(R11*8), R11
+	XORL      R12, R12
+	MOVQ      56(R11), R13
+	VPMOVZXBQ 1052(R11), Y2
+	VPMOVZXBQ 1084(R11), Y3
+	VMOVDQU   (DX)(R13*1), Y4
+	VPSLLVQ   Y2, Y4, Y2
+	VMOVDQU   32(DX)(R13*1), Y4
+	VPSLLVQ   Y3, Y4, Y3
+	VPAND     Y3, Y2, Y2
+	VMOVMSKPD Y2, R13
+	CMPL      R13, $0x0f
+	ADCL      R12, R12
+	MOVQ      24(R11), R13
+	VPMOVZXBQ 1048(R11), Y2
+	VPMOVZXBQ 1080(R11), Y3
+	VMOVDQU   (DX)(R13*1), Y4
+	VPSLLVQ   Y2, Y4, Y2
+	VMOVDQU   32(DX)(R13*1), Y4
+	VPSLLVQ   Y3, Y4, Y3
+	VPAND     Y3, Y2, Y2
+	VMOVMSKPD Y2, R13
+	CMPL      R13, $0x0f
+	ADCL      R12, R12
+	VPXOR     Y1, Y5, Y2
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y2, Y3
+	VPSHUFD   $0xb1, Y2, Y4
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y2, Y6
+	VPSHUFD   $0xb1, Y3, Y3
+	VPBLENDD  $0xaa, Y4, Y3, Y3
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y1, Y4
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y2, Y2
+	VPADDD    Y2, Y4, Y2
+	VPADDD    Y2, Y3, Y2
+	VPMULUDQ  Y0, Y1, Y3
+	VPMULUDQ  Y0, Y5, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPADDQ    Y4, Y3, Y3
+	VPSRLQ    $0x20, Y3, Y3
+	VPSLLQ    $0x06, Y3, Y3
+	VMOVDQU   Y3, (R10)
+	VPSHUFD   $0xb1, Y5, Y3
+	VPSHUFD   $0xb1, Y1, Y1
+	VPMULUDQ  Y0, Y1, Y1
+	VPMULUDQ  Y0, Y3, Y3
+	VPSRLQ    $0x20, Y3, Y3
+	VPADDQ    Y3, Y1, Y1
+	VPSRLQ    $0x20, Y1, Y1
+	VPSLLQ    $0x06, Y1, Y1
+	VMOVDQU   Y1, 32(R10)
+	MOVQ      40(R11), R13
+	VPMOVZXBQ 1036(R11), Y1
+	VPMOVZXBQ 1068(R11), Y3
+	VMOVDQU   (DX)(R13*1), Y4
+	VPSLLVQ   Y1, Y4, Y1
+	VMOVDQU   32(DX)(R13*1), Y4
+	VPSLLVQ   Y3, Y4, Y3
+	VPAND     Y3, Y1, Y1
+	VMOVMSKPD Y1, R13
+	CMPL      R13, $0x0f
+	ADCL      R12, R12
+	MOVQ      8(R11), R13
+	VPMOVZXBQ 1032(R11), Y1
+	VPMOVZXBQ 1064(R11), Y3
+	VMOVDQU   (DX)(R13*1), Y4
+	VPSLLVQ   Y1, Y4, Y1
+	VMOVDQU   32(DX)(R13*1), Y4
+	VPSLLVQ   Y3, Y4, Y3
+	VPAND     Y3, Y1, Y1
+	VMOVMSKPD Y1, R13
+	CMPL      R13, $0x0f
+	ADCL      R12, R12
+	VPANDN    lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y1
+	VMOVDQU   Y1, 1024(R10)
+	VPANDN    lanes3f3f3f3f3f3f3f3f<>+0(SB), Y2, Y1
+	VMOVDQU   Y1, 1056(R10)
+	MOVQ      48(R11), R10
+	VPMOVZXBQ 1044(R11), Y1
+	VPMOVZXBQ 1076(R11), Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPSLLVQ   Y2, Y3, Y2
+	VPAND     Y2, Y1, Y1
+	VMOVMSKPD Y1, R10
+	CMPL      R10, $0x0f
+	ADCL      R12, R12
+	MOVQ      16(R11), R10
+	VPMOVZXBQ 1040(R11), Y1
+	VPMOVZXBQ 1072(R11), Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPSLLVQ   Y2, Y3, Y2
+	VPAND     Y2, Y1, Y1
+	VMOVMSKPD Y1, R10
+	CMPL      R10, $0x0f
+	ADCL      R12, R12
+	MOVQ      32(R11), R10
+	VPMOVZXBQ 1028(R11), Y1
+	VPMOVZXBQ 1060(R11), Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPSLLVQ   Y2, Y3, Y2
+	VPAND     Y2, Y1, Y1
+	VMOVMSKPD Y1, R10
+	CMPL      R10, $0x0f
+	ADCL      R12, R12
+	MOVQ      (R11), R10
+	VPMOVZXBQ 1024(R11), Y1
+	VPMOVZXBQ 1056(R11), Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPSLLVQ   Y2, Y3, Y2
+	VPAND     Y2, Y1, Y1
+	VMOVMSKPD Y1, R10
+	CMPL      R10, $0x0f
+	ADCL      R12, R12
+	XORL      $0x000000ff, R12
+	MOVB      R12, (SI)
+	INCQ      SI
+	MOVQ      R12, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
 
-	// Locate a group.
-	LEAQ     -8(CX), R13
-	CMPQ     R9, R13
-	CMOVQLT  R9, R13
-	VMOVDQU  (AX)(R13*8), Y6
-	VPSHUFD  $0xb1, Y6, Y7
-	VPMULUDQ Y4, Y7, Y7
-	VPMULUDQ Y5, Y6, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPMULUDQ Y4, Y6, Y6
-	VPSLLQ   $0x20, Y7, Y7
-	VPADDQ   Y7, Y6, Y6
-	VPSRLQ   $0x20, Y6, Y7
-	VPMULUDQ Y3, Y7, Y8
-	VPMULUDQ Y3, Y6, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPSRLQ   $0x20, Y8, Y8
-	VPXOR    Y7, Y6, Y6
-	VPSHUFD  $0xb1, Y6, Y7
-	VPMULUDQ Y4, Y7, Y7
-	VPMULUDQ Y5, Y6, Y9
-	VPADDQ   Y9, Y7, Y7
-	VPMULUDQ Y4, Y6, Y6
-	VPSLLQ   $0x20, Y7, Y7
-	VPADDQ   Y7, Y6, Y6
-	VPSLLQ   $0x06, Y8, Y7
-	VMOVDQU  Y7, (R11)
-	VPANDN   Y2, Y6, Y6
-	VMOVDQU  Y6, 512(R11)
-	VMOVDQU  32(AX)(R13*8), Y6
-	VPSHUFD  $0xb1, Y6, Y7
-	VPMULUDQ Y4, Y7, Y7
-	VPMULUDQ Y5, Y6, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPMULUDQ Y4, Y6, Y6
-	VPSLLQ   $0x20, Y7, Y7
-	VPADDQ   Y7, Y6, Y6
-	VPSRLQ   $0x20, Y6, Y7
-	VPMULUDQ Y3, Y7, Y8
-	VPMULUDQ Y3, Y6, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPSRLQ   $0x20, Y8, Y8
-	VPXOR    Y7, Y6, Y6
-	VPSHUFD  $0xb1, Y6, Y7
-	VPMULUDQ Y4, Y7, Y7
-	VPMULUDQ Y5, Y6, Y9
-	VPADDQ   Y9, Y7, Y7
-	VPMULUDQ Y4, Y6, Y6
-	VPSLLQ   $0x20, Y7, Y7
-	VPADDQ   Y7, Y6, Y6
-	VPSLLQ   $0x06, Y8, Y7
-	VMOVDQU  Y7, 32(R11)
-	VPANDN   Y2, Y6, Y6
-	VMOVDQU  Y6, 544(R11)
-	ADDQ     $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1052(AX), Y0
+	VPMOVZXBQ 1084(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Y0
+	VPMOVZXBQ 1080(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1036(AX), Y0
+	VPMOVZXBQ 1068(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Y0
+	VPMOVZXBQ 1064(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1044(AX), Y0
+	VPMOVZXBQ 1076(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Y0
+	VPMOVZXBQ 1072(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1028(AX), Y0
+	VPMOVZXBQ 1060(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Y0
+	VPMOVZXBQ 1056(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, AX
+	CMPL      AX, $0x0f
+	ADCL      R8, R8
+	XORL      $0x000000ff, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
+	MOVQ    R8, AX
 	POPCNTQ AX, AX
 	SUBQ    AX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
-DATA spreadBytes<>+0(SB)/8, $0x8080808080808000
-DATA spreadBytes<>+8(SB)/8, $0x8080808080808001
-DATA spreadBytes<>+16(SB)/8, $0x8080808080808002
-DATA spreadBytes<>+24(SB)/8, $0x8080808080808003
-DATA spreadBytes<>+32(SB)/8, $0x8080808080808004
-DATA spreadBytes<>+40(SB)/8, $0x8080808080808005
-DATA spreadBytes<>+48(SB)/8, $0x8080808080808006
-DATA spreadBytes<>+56(SB)/8, $0x8080808080808007
-GLOBL spreadBytes<>(SB), RODATA|NOPTR, $64
+DATA lanesde82ef95de82ef95<>+0(SB)/8, $0xde82ef95de82ef95
+DATA lanesde82ef95de82ef95<>+8(SB)/8, $0xde82ef95de82ef95
+DATA lanesde82ef95de82ef95<>+16(SB)/8, $0xde82ef95de82ef95
+DATA lanesde82ef95de82ef95<>+24(SB)/8, $0xde82ef95de82ef95
+GLOBL lanesde82ef95de82ef95<>(SB), RODATA|NOPTR, $32
 
-DATA x3f3f3f3f3f3f3f3f<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL x3f3f3f3f3f3f3f3f<>(SB), RODATA|NOPTR, $8
+DATA lanesd1342543d1342543<>+0(SB)/8, $0xd1342543d1342543
+DATA lanesd1342543d1342543<>+8(SB)/8, $0xd1342543d1342543
+DATA lanesd1342543d1342543<>+16(SB)/8, $0xd1342543d1342543
+DATA lanesd1342543d1342543<>+24(SB)/8, $0xd1342543d1342543
+GLOBL lanesd1342543d1342543<>(SB), RODATA|NOPTR, $32
 
-DATA xd1342543de82ef95<>+0(SB)/8, $0xd1342543de82ef95
-GLOBL xd1342543de82ef95<>(SB), RODATA|NOPTR, $8
+DATA x0000000000000020<>+0(SB)/8, $0x0000000000000020
+GLOBL x0000000000000020<>(SB), RODATA|NOPTR, $8
 
-DATA x00000000d1342543<>+0(SB)/8, $0x00000000d1342543
-GLOBL x00000000d1342543<>(SB), RODATA|NOPTR, $8
+DATA lanes3f3f3f3f3f3f3f3f<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lanes3f3f3f3f3f3f3f3f<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lanes3f3f3f3f3f3f3f3f<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA lanes3f3f3f3f3f3f3f3f<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL lanes3f3f3f3f3f3f3f3f<>(SB), RODATA|NOPTR, $32
 
 // func addAVX2(blocks [][64]byte, hashes []uint64)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·addAVX2(SB), $1088-48
+TEXT ·addAVX2(SB), $2112-48
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
-	VPBROADCASTQ x3f3f3f3f3f3f3f3f<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+0(SB), Y2
-	VMOVDQU      spreadBytes<>+32(SB), Y3
-	VPBROADCASTQ blocks_len+8(FP), Y4
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Y5
-	VPBROADCASTQ x00000000d1342543<>+0(SB), Y6
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	VPBROADCASTQ blocks_len+8(FP), Y1
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
 
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU    (AX)(R10*8), Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSRLQ     $0x20, Y7, Y8
-	VPMULUDQ   Y4, Y8, Y9
-	VPMULUDQ   Y4, Y7, Y10
-	VPSRLQ     $0x20, Y10, Y10
-	VPADDQ     Y10, Y9, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPXOR      Y8, Y7, Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y10
-	VPADDQ     Y10, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSLLQ     $0x06, Y9, Y8
-	VMOVDQU    Y8, (R9)
-	VPAND      Y1, Y7, Y7
-	VMOVDQU    Y7, 512(R9)
-	VMOVDQU    32(AX)(R10*8), Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSRLQ     $0x20, Y7, Y8
-	VPMULUDQ   Y4, Y8, Y9
-	VPMULUDQ   Y4, Y7, Y10
-	VPSRLQ     $0x20, Y10, Y10
-	VPADDQ     Y10, Y9, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPXOR      Y8, Y7, Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y10
-	VPADDQ     Y10, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSLLQ     $0x06, Y9, Y8
-	VMOVDQU    Y8, 32(R9)
-	VPAND      Y1, Y7, Y7
-	VMOVDQU    Y7, 544(R9)
-	TESTQ      SI, SI
+	LEAQ       -8(CX), R9
+	CMPQ       SI, R9
+	CMOVQLT    SI, R9
+	VMOVDQU    (AX)(R9*8), Y2
+	VMOVDQU    32(AX)(R9*8), Y3
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS    $0x88, Y5, Y4, Y6
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y3, Y2, Y5
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPXOR      Y2, Y6, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD    $0xb1, Y3, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD    $0xb1, Y4, Y4
+	VPBLENDD   $0xaa, Y5, Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPADDD     Y3, Y4, Y3
+	VPMULUDQ   Y1, Y2, Y4
+	VPMULUDQ   Y1, Y6, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, (R9)
+	VPSHUFD    $0xb1, Y6, Y4
+	VPSHUFD    $0xb1, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y1, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y2
+	VPSLLQ     $0x06, Y2, Y2
+	VMOVDQU    Y2, 32(R9)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU    Y2, 1024(R9)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU    Y2, 1056(R9)
+	MOVQ       blocks_len+8(FP), R9
+	CMPQ       R9, ·nearBlocks+0(SB)
 	JLE        filled
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
 	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
 	PREFETCHT0 (DX)(R10*1)
 	MOVQ       32(R9), R10
 	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
+	MOVQ       16(R9), R10
 	PREFETCHT0 (DX)(R10*1)
 	MOVQ       48(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(R9), R10
 	PREFETCHT0 (DX)(R10*1)
 	MOVQ       56(R9), R9
 	PREFETCHT0 (DX)(R9*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
 	JLT  fill
 
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTQ 512(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTQ 520(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTQ 528(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTQ 536(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTQ 544(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTQ 552(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTQ 560(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTQ 568(R9), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VPOR         (DX)(R10*1), Y8, Y8
-	VMOVDQU      Y8, (DX)(R10*1)
-	VPOR         32(DX)(R10*1), Y7, Y7
-	VMOVDQU      Y7, 32(DX)(R10*1)
-	LEAQ         56(R8), R10
-	CMPQ         R10, CX
-	JGE          next
-	ANDL         $0x3f, R10
-	LEAQ         (BX)(R10*8), R10
-	TESTQ        SI, SI
-	JLE          prefetched
-	MOVQ         (R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         8(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         16(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         24(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         32(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         40(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         48(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         56(R10), R10
-	PREFETCHT0   (DX)(R10*1)
+far:
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VMOVDQU    (AX)(R8*8), Y2
+	VMOVDQU    32(AX)(R8*8), Y3
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS    $0x88, Y5, Y4, Y6
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y3, Y2, Y5
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	LEAQ       (DI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	MOVQ       (R9), R10
+	VPMOVZXBQ  1024(R9), Y3
+	VPMOVZXBQ  1056(R9), Y4
+	VPSLLVQ    Y3, Y0, Y3
+	VPSLLVQ    Y4, Y0, Y4
+	VPOR       (DX)(R10*1), Y3, Y3
+	VMOVDQU    Y3, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y4, Y3
+	VMOVDQU    Y3, 32(DX)(R10*1)
+	MOVQ       32(R9), R10
+	VPMOVZXBQ  1028(R9), Y3
+	VPMOVZXBQ  1060(R9), Y4
+	VPSLLVQ    Y3, Y0, Y3
+	VPSLLVQ    Y4, Y0, Y4
+	VPOR       (DX)(R10*1), Y3, Y3
+	VMOVDQU    Y3, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y4, Y3
+	VMOVDQU    Y3, 32(DX)(R10*1)
+	LEAQ       -16(SI), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	VPXOR      Y2, Y6, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD    $0xb1, Y3, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD    $0xb1, Y4, Y4
+	VPBLENDD   $0xaa, Y5, Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPADDD     Y3, Y4, Y3
+	VPMULUDQ   Y1, Y2, Y4
+	VPMULUDQ   Y1, Y6, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, (R8)
+	VPSHUFD    $0xb1, Y6, Y4
+	VPSHUFD    $0xb1, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y1, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y2
+	VPSLLQ     $0x06, Y2, Y2
+	VMOVDQU    Y2, 32(R8)
+	MOVQ       16(R9), R10
+	VPMOVZXBQ  1040(R9), Y2
+	VPMOVZXBQ  1072(R9), Y4
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y4, Y0, Y4
+	VPOR       (DX)(R10*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y4, Y2
+	VMOVDQU    Y2, 32(DX)(R10*1)
+	MOVQ       48(R9), R10
+	VPMOVZXBQ  1044(R9), Y2
+	VPMOVZXBQ  1076(R9), Y4
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y4, Y0, Y4
+	VPOR       (DX)(R10*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y4, Y2
+	VMOVDQU    Y2, 32(DX)(R10*1)
+	LEAQ       -16(SI), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU    Y2, 1024(R8)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU    Y2, 1056(R8)
+	MOVQ       8(R9), R8
+	VPMOVZXBQ  1032(R9), Y2
+	VPMOVZXBQ  1064(R9), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VPOR       (DX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R8*1)
+	VPOR       32(DX)(R8*1), Y3, Y2
+	VMOVDQU    Y2, 32(DX)(R8*1)
+	MOVQ       40(R9), R8
+	VPMOVZXBQ  1036(R9), Y2
+	VPMOVZXBQ  1068(R9), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VPOR       (DX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R8*1)
+	VPOR       32(DX)(R8*1), Y3, Y2
+	VMOVDQU    Y2, 32(DX)(R8*1)
+	LEAQ       -16(SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       8(R8), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(R9), R8
+	VPMOVZXBQ  1048(R9), Y2
+	VPMOVZXBQ  1080(R9), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VPOR       (DX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R8*1)
+	VPOR       32(DX)(R8*1), Y3, Y2
+	VMOVDQU    Y2, 32(DX)(R8*1)
+	MOVQ       56(R9), R8
+	VPMOVZXBQ  1052(R9), Y2
+	VPMOVZXBQ  1084(R9), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VPOR       (DX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (DX)(R8*1)
+	VPOR       32(DX)(R8*1), Y3, Y2
+	VMOVDQU    Y2, 32(DX)(R8*1)
+	LEAQ       -16(SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+	ADDQ       $0x08, DI
+	ADDQ       $0x08, SI
+	CMPQ       SI, CX
+	JLT        far
+	LEAQ       -16(SI), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(SI), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       32(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       16(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       48(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       8(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       40(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       24(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
 
-prefetched:
-	CMPQ DI, CX
-	JGE  next
+near:
+	LEAQ      -8(CX), R8
+	CMPQ      SI, R8
+	CMOVQLT   SI, R8
+	VMOVDQU   (AX)(R8*8), Y2
+	VMOVDQU   32(AX)(R8*8), Y3
+	LEAQ      (SI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y6
+	VSHUFPS   $0xdd, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y3, Y2, Y5
+	VSHUFPS   $0xdd, Y3, Y2, Y2
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD    Y3, Y2, Y2
+	VPADDD    Y2, Y4, Y2
+	LEAQ      (DI), R9
+	ANDL      $0x7f, R9
+	LEAQ      (BX)(R9*8), R9
+	MOVQ      (R9), R10
+	VPMOVZXBQ 1024(R9), Y3
+	VPMOVZXBQ 1056(R9), Y4
+	VPSLLVQ   Y3, Y0, Y3
+	VPSLLVQ   Y4, Y0, Y4
+	VPOR      (DX)(R10*1), Y3, Y3
+	VMOVDQU   Y3, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y4, Y3
+	VMOVDQU   Y3, 32(DX)(R10*1)
+	MOVQ      32(R9), R10
+	VPMOVZXBQ 1028(R9), Y3
+	VPMOVZXBQ 1060(R9), Y4
+	VPSLLVQ   Y3, Y0, Y3
+	VPSLLVQ   Y4, Y0, Y4
+	VPOR      (DX)(R10*1), Y3, Y3
+	VMOVDQU   Y3, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y4, Y3
+	VMOVDQU   Y3, 32(DX)(R10*1)
+	VPXOR     Y2, Y6, Y3
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD   $0xb1, Y3, Y5
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD   $0xb1, Y4, Y4
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD    Y3, Y5, Y3
+	VPADDD    Y3, Y4, Y3
+	VPMULUDQ  Y1, Y2, Y4
+	VPMULUDQ  Y1, Y6, Y5
+	VPSRLQ    $0x20, Y5, Y5
+	VPADDQ    Y5, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPSLLQ    $0x06, Y4, Y4
+	VMOVDQU   Y4, (R8)
+	VPSHUFD   $0xb1, Y6, Y4
+	VPSHUFD   $0xb1, Y2, Y2
+	VPMULUDQ  Y1, Y2, Y2
+	VPMULUDQ  Y1, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPADDQ    Y4, Y2, Y2
+	VPSRLQ    $0x20, Y2, Y2
+	VPSLLQ    $0x06, Y2, Y2
+	VMOVDQU   Y2, 32(R8)
+	MOVQ      16(R9), R10
+	VPMOVZXBQ 1040(R9), Y2
+	VPMOVZXBQ 1072(R9), Y4
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y4, Y0, Y4
+	VPOR      (DX)(R10*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y4, Y2
+	VMOVDQU   Y2, 32(DX)(R10*1)
+	MOVQ      48(R9), R10
+	VPMOVZXBQ 1044(R9), Y2
+	VPMOVZXBQ 1076(R9), Y4
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y4, Y0, Y4
+	VPOR      (DX)(R10*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y4, Y2
+	VMOVDQU   Y2, 32(DX)(R10*1)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU   Y2, 1024(R8)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU   Y2, 1056(R8)
+	MOVQ      8(R9), R8
+	VPMOVZXBQ 1032(R9), Y2
+	VPMOVZXBQ 1064(R9), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VPOR      (DX)(R8*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R8*1)
+	VPOR      32(DX)(R8*1), Y3, Y2
+	VMOVDQU   Y2, 32(DX)(R8*1)
+	MOVQ      40(R9), R8
+	VPMOVZXBQ 1036(R9), Y2
+	VPMOVZXBQ 1068(R9), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VPOR      (DX)(R8*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R8*1)
+	VPOR      32(DX)(R8*1), Y3, Y2
+	VMOVDQU   Y2, 32(DX)(R8*1)
+	MOVQ      24(R9), R8
+	VPMOVZXBQ 1048(R9), Y2
+	VPMOVZXBQ 1080(R9), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VPOR      (DX)(R8*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R8*1)
+	VPOR      32(DX)(R8*1), Y3, Y2
+	VMOVDQU   Y2, 32(DX)(R8*1)
+	MOVQ      56(R9), R8
+	VPMOVZXBQ 1052(R9), Y2
+	VPMOVZXBQ 1084(R9), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VPOR      (DX)(R8*1), Y2, Y2
+	VMOVDQU   Y2, (DX)(R8*1)
+	VPOR      32(DX)(R8*1), Y3, Y2
+	VMOVDQU   Y2, 32(DX)(R8*1)
+	ADDQ      $0x08, DI
+	ADDQ      $0x08, SI
+	CMPQ      SI, CX
+	JLT       near
 
-	// Locate a group.
-	LEAQ     -8(CX), R10
-	CMPQ     DI, R10
-	CMOVQLT  DI, R10
-	VMOVDQU  (AX)(R10*8), Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSRLQ   $0x20, Y7, Y8
-	VPMULUDQ Y4, Y8, Y9
-	VPMULUDQ Y4, Y7, Y10
-	VPSRLQ   $0x20, Y10, Y10
-	VPADDQ   Y10, Y9, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPXOR    Y8, Y7, Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y10
-	VPADDQ   Y10, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSLLQ   $0x06, Y9, Y8
-	VMOVDQU  Y8, (R9)
-	VPAND    Y1, Y7, Y7
-	VMOVDQU  Y7, 512(R9)
-	VMOVDQU  32(AX)(R10*8), Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSRLQ   $0x20, Y7, Y8
-	VPMULUDQ Y4, Y8, Y9
-	VPMULUDQ Y4, Y7, Y10
-	VPSRLQ   $0x20, Y10, Y10
-	VPADDQ   Y10, Y9, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPXOR    Y8, Y7, Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y10
-	VPADDQ   Y10, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSLLQ   $0x06, Y9, Y8
-	VMOVDQU  Y8, 32(R9)
-	VPAND    Y1, Y7, Y7
-	VMOVDQU  Y7, 544(R9)
-	ADDQ     $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ      (DI), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	MOVQ      (AX), SI
+	VPMOVZXBQ 1024(AX), Y1
+	VPMOVZXBQ 1056(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      32(AX), SI
+	VPMOVZXBQ 1028(AX), Y1
+	VPMOVZXBQ 1060(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      16(AX), SI
+	VPMOVZXBQ 1040(AX), Y1
+	VPMOVZXBQ 1072(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      48(AX), SI
+	VPMOVZXBQ 1044(AX), Y1
+	VPMOVZXBQ 1076(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      8(AX), SI
+	VPMOVZXBQ 1032(AX), Y1
+	VPMOVZXBQ 1064(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      40(AX), SI
+	VPMOVZXBQ 1036(AX), Y1
+	VPMOVZXBQ 1068(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      24(AX), SI
+	VPMOVZXBQ 1048(AX), Y1
+	VPMOVZXBQ 1080(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	MOVQ      56(AX), SI
+	VPMOVZXBQ 1052(AX), Y1
+	VPMOVZXBQ 1084(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (DX)(SI*1), Y1, Y1
+	VMOVDQU   Y1, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y2, Y1
+	VMOVDQU   Y1, 32(DX)(SI*1)
+	ADDQ      $0x08, DI
+	CMPQ      DI, CX
+	JLT       drain
 	VZEROUPPER
 	RET
 
@@ -637,378 +1143,9973 @@ GLOBL x0000000000000001<>(SB), RODATA|NOPTR, $8
 
 // func testAndAddAVX2(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·testAndAddAVX2(SB), $1088-64
+TEXT ·testAndAddAVX2(SB), $2112-64
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
 	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
-	VPBROADCASTQ x3f3f3f3f3f3f3f3f<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+0(SB), Y2
-	VMOVDQU      spreadBytes<>+32(SB), Y3
+	VPBROADCASTQ blocks_len+8(FP), Y1
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y4
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Y5
-	VPBROADCASTQ x00000000d1342543<>+0(SB), Y6
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
 
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU    (AX)(R12*8), Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSRLQ     $0x20, Y7, Y8
-	VPMULUDQ   Y4, Y8, Y9
-	VPMULUDQ   Y4, Y7, Y10
-	VPSRLQ     $0x20, Y10, Y10
-	VPADDQ     Y10, Y9, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPXOR      Y8, Y7, Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y10
-	VPADDQ     Y10, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSLLQ     $0x06, Y9, Y8
-	VMOVDQU    Y8, (R11)
-	VPAND      Y1, Y7, Y7
-	VMOVDQU    Y7, 512(R11)
-	VMOVDQU    32(AX)(R12*8), Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y9
-	VPADDQ     Y9, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSRLQ     $0x20, Y7, Y8
-	VPMULUDQ   Y4, Y8, Y9
-	VPMULUDQ   Y4, Y7, Y10
-	VPSRLQ     $0x20, Y10, Y10
-	VPADDQ     Y10, Y9, Y9
-	VPSRLQ     $0x20, Y9, Y9
-	VPXOR      Y8, Y7, Y7
-	VPSHUFD    $0xb1, Y7, Y8
-	VPMULUDQ   Y5, Y8, Y8
-	VPMULUDQ   Y6, Y7, Y10
-	VPADDQ     Y10, Y8, Y8
-	VPMULUDQ   Y5, Y7, Y7
-	VPSLLQ     $0x20, Y8, Y8
-	VPADDQ     Y8, Y7, Y7
-	VPSLLQ     $0x06, Y9, Y8
-	VMOVDQU    Y8, 32(R11)
-	VPAND      Y1, Y7, Y7
-	VMOVDQU    Y7, 544(R11)
-	TESTQ      R8, R8
+	LEAQ       -8(CX), R11
+	CMPQ       R8, R11
+	CMOVQLT    R8, R11
+	VMOVDQU    (AX)(R11*8), Y2
+	VMOVDQU    32(AX)(R11*8), Y3
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS    $0x88, Y5, Y4, Y6
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y3, Y2, Y5
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPXOR      Y2, Y6, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD    $0xb1, Y3, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD    $0xb1, Y4, Y4
+	VPBLENDD   $0xaa, Y5, Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPADDD     Y3, Y4, Y3
+	VPMULUDQ   Y1, Y2, Y4
+	VPMULUDQ   Y1, Y6, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, (R11)
+	VPSHUFD    $0xb1, Y6, Y4
+	VPSHUFD    $0xb1, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y1, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y2
+	VPSLLQ     $0x06, Y2, Y2
+	VMOVDQU    Y2, 32(R11)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU    Y2, 1024(R11)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU    Y2, 1056(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
 	JLE        filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
 	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       32(R11), R12
 	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
+	MOVQ       16(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       48(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       24(R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       56(R11), R11
 	PREFETCHT0 (DX)(R11*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	XORL         R12, R12
-	MOVQ         (R11), R13
-	VPBROADCASTQ 512(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         1(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         8(R11), R13
-	VPBROADCASTQ 520(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         2(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         16(R11), R13
-	VPBROADCASTQ 528(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         4(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         24(R11), R13
-	VPBROADCASTQ 536(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         8(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         32(R11), R13
-	VPBROADCASTQ 544(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         16(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         40(R11), R13
-	VPBROADCASTQ 552(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         32(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         48(R11), R13
-	VPBROADCASTQ 560(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         64(R12), R13
-	CMOVQEQ      R13, R12
-	MOVQ         56(R11), R13
-	VPBROADCASTQ 568(R11), Y7
-	VPSHUFB      Y2, Y7, Y8
-	VPSHUFB      Y3, Y7, Y7
-	VPSLLVQ      Y8, Y0, Y8
-	VPSLLVQ      Y7, Y0, Y7
-	VMOVDQU      (DX)(R13*1), Y9
-	VPOR         Y9, Y8, Y10
-	VMOVDQU      Y10, (DX)(R13*1)
-	VPANDN       Y8, Y9, Y8
-	VMOVDQU      32(DX)(R13*1), Y9
-	VPOR         Y9, Y7, Y10
-	VMOVDQU      Y10, 32(DX)(R13*1)
-	VPANDN       Y7, Y9, Y7
-	VPOR         Y7, Y8, Y7
-	VPTEST       Y7, Y7
-	LEAQ         128(R12), R13
-	CMOVQEQ      R13, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
+far:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU    (AX)(R10*8), Y2
+	VMOVDQU    32(AX)(R10*8), Y3
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS    $0x88, Y5, Y4, Y6
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y3, Y2, Y5
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	XORL       R12, R12
+	MOVQ       (R11), R13
+	VPMOVZXBQ  1024(R11), Y3
+	VPMOVZXBQ  1056(R11), Y4
+	VPSLLVQ    Y3, Y0, Y3
+	VPSLLVQ    Y4, Y0, Y4
+	VMOVDQU    (DX)(R13*1), Y5
+	VPOR       Y5, Y3, Y7
+	VMOVDQU    Y7, (DX)(R13*1)
+	VPANDN     Y3, Y5, Y3
+	VMOVDQU    32(DX)(R13*1), Y5
+	VPOR       Y5, Y4, Y7
+	VMOVDQU    Y7, 32(DX)(R13*1)
+	VPANDN     Y4, Y5, Y4
+	VPOR       Y4, Y3, Y3
+	VPTEST     Y3, Y3
+	LEAQ       1(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       32(R11), R13
+	VPMOVZXBQ  1028(R11), Y3
+	VPMOVZXBQ  1060(R11), Y4
+	VPSLLVQ    Y3, Y0, Y3
+	VPSLLVQ    Y4, Y0, Y4
+	VMOVDQU    (DX)(R13*1), Y5
+	VPOR       Y5, Y3, Y7
+	VMOVDQU    Y7, (DX)(R13*1)
+	VPANDN     Y3, Y5, Y3
+	VMOVDQU    32(DX)(R13*1), Y5
+	VPOR       Y5, Y4, Y7
+	VMOVDQU    Y7, 32(DX)(R13*1)
+	VPANDN     Y4, Y5, Y4
+	VPOR       Y4, Y3, Y3
+	VPTEST     Y3, Y3
+	LEAQ       2(R12), R13
+	CMOVQEQ    R13, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       (R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       32(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPXOR      Y2, Y6, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD    $0xb1, Y3, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD    $0xb1, Y4, Y4
+	VPBLENDD   $0xaa, Y5, Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPADDD     Y3, Y4, Y3
+	VPMULUDQ   Y1, Y2, Y4
+	VPMULUDQ   Y1, Y6, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, (R10)
+	VPSHUFD    $0xb1, Y6, Y4
+	VPSHUFD    $0xb1, Y2, Y2
+	VPMULUDQ   Y1, Y2, Y2
+	VPMULUDQ   Y1, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y2, Y2
+	VPSRLQ     $0x20, Y2, Y2
+	VPSLLQ     $0x06, Y2, Y2
+	VMOVDQU    Y2, 32(R10)
+	MOVQ       16(R11), R13
+	VPMOVZXBQ  1040(R11), Y2
+	VPMOVZXBQ  1072(R11), Y4
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y4, Y0, Y4
+	VMOVDQU    (DX)(R13*1), Y5
+	VPOR       Y5, Y2, Y6
+	VMOVDQU    Y6, (DX)(R13*1)
+	VPANDN     Y2, Y5, Y2
+	VMOVDQU    32(DX)(R13*1), Y5
+	VPOR       Y5, Y4, Y6
+	VMOVDQU    Y6, 32(DX)(R13*1)
+	VPANDN     Y4, Y5, Y4
+	VPOR       Y4, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       4(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       48(R11), R13
+	VPMOVZXBQ  1044(R11), Y2
+	VPMOVZXBQ  1076(R11), Y4
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y4, Y0, Y4
+	VMOVDQU    (DX)(R13*1), Y5
+	VPOR       Y5, Y2, Y6
+	VMOVDQU    Y6, (DX)(R13*1)
+	VPANDN     Y2, Y5, Y2
+	VMOVDQU    32(DX)(R13*1), Y5
+	VPOR       Y5, Y4, Y6
+	VMOVDQU    Y6, 32(DX)(R13*1)
+	VPANDN     Y4, Y5, Y4
+	VPOR       Y4, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       8(R12), R13
+	CMOVQEQ    R13, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       16(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       48(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU    Y2, 1024(R10)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU    Y2, 1056(R10)
+	MOVQ       8(R11), R10
+	VPMOVZXBQ  1032(R11), Y2
+	VPMOVZXBQ  1064(R11), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VMOVDQU    (DX)(R10*1), Y4
+	VPOR       Y4, Y2, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPANDN     Y2, Y4, Y2
+	VMOVDQU    32(DX)(R10*1), Y4
+	VPOR       Y4, Y3, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	VPANDN     Y3, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       16(R12), R10
+	CMOVQEQ    R10, R12
+	MOVQ       40(R11), R10
+	VPMOVZXBQ  1036(R11), Y2
+	VPMOVZXBQ  1068(R11), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VMOVDQU    (DX)(R10*1), Y4
+	VPOR       Y4, Y2, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPANDN     Y2, Y4, Y2
+	VMOVDQU    32(DX)(R10*1), Y4
+	VPOR       Y4, Y3, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	VPANDN     Y3, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       32(R12), R10
+	CMOVQEQ    R10, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       8(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       40(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(R11), R10
+	VPMOVZXBQ  1048(R11), Y2
+	VPMOVZXBQ  1080(R11), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VMOVDQU    (DX)(R10*1), Y4
+	VPOR       Y4, Y2, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPANDN     Y2, Y4, Y2
+	VMOVDQU    32(DX)(R10*1), Y4
+	VPOR       Y4, Y3, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	VPANDN     Y3, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       64(R12), R10
+	CMOVQEQ    R10, R12
+	MOVQ       56(R11), R10
+	VPMOVZXBQ  1052(R11), Y2
+	VPMOVZXBQ  1084(R11), Y3
+	VPSLLVQ    Y2, Y0, Y2
+	VPSLLVQ    Y3, Y0, Y3
+	VMOVDQU    (DX)(R10*1), Y4
+	VPOR       Y4, Y2, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPANDN     Y2, Y4, Y2
+	VMOVDQU    32(DX)(R10*1), Y4
+	VPOR       Y4, Y3, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	VPANDN     Y3, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPTEST     Y2, Y2
+	LEAQ       128(R12), R10
+	CMOVQEQ    R10, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVB       R12, (SI)
+	INCQ       SI
+	MOVQ       R12, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
 
-prefetched:
-	CMPQ R9, CX
-	JGE  next
+near:
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VMOVDQU   (AX)(R10*8), Y2
+	VMOVDQU   32(AX)(R10*8), Y3
+	LEAQ      (R8), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y3, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y6
+	VSHUFPS   $0xdd, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y3, Y2, Y5
+	VSHUFPS   $0xdd, Y3, Y2, Y2
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y2, Y2
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y3
+	VPADDD    Y3, Y2, Y2
+	VPADDD    Y2, Y4, Y2
+	LEAQ      (R9), R11
+	ANDL      $0x7f, R11
+	LEAQ      (BX)(R11*8), R11
+	XORL      R12, R12
+	MOVQ      (R11), R13
+	VPMOVZXBQ 1024(R11), Y3
+	VPMOVZXBQ 1056(R11), Y4
+	VPSLLVQ   Y3, Y0, Y3
+	VPSLLVQ   Y4, Y0, Y4
+	VMOVDQU   (DX)(R13*1), Y5
+	VPOR      Y5, Y3, Y7
+	VMOVDQU   Y7, (DX)(R13*1)
+	VPANDN    Y3, Y5, Y3
+	VMOVDQU   32(DX)(R13*1), Y5
+	VPOR      Y5, Y4, Y7
+	VMOVDQU   Y7, 32(DX)(R13*1)
+	VPANDN    Y4, Y5, Y4
+	VPOR      Y4, Y3, Y3
+	VPTEST    Y3, Y3
+	LEAQ      1(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      32(R11), R13
+	VPMOVZXBQ 1028(R11), Y3
+	VPMOVZXBQ 1060(R11), Y4
+	VPSLLVQ   Y3, Y0, Y3
+	VPSLLVQ   Y4, Y0, Y4
+	VMOVDQU   (DX)(R13*1), Y5
+	VPOR      Y5, Y3, Y7
+	VMOVDQU   Y7, (DX)(R13*1)
+	VPANDN    Y3, Y5, Y3
+	VMOVDQU   32(DX)(R13*1), Y5
+	VPOR      Y5, Y4, Y7
+	VMOVDQU   Y7, 32(DX)(R13*1)
+	VPANDN    Y4, Y5, Y4
+	VPOR      Y4, Y3, Y3
+	VPTEST    Y3, Y3
+	LEAQ      2(R12), R13
+	CMOVQEQ   R13, R12
+	VPXOR     Y2, Y6, Y3
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y3, Y4
+	VPSHUFD   $0xb1, Y3, Y5
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y3, Y7
+	VPSHUFD   $0xb1, Y4, Y4
+	VPBLENDD  $0xaa, Y5, Y4, Y4
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y2, Y5
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y3, Y3
+	VPADDD    Y3, Y5, Y3
+	VPADDD    Y3, Y4, Y3
+	VPMULUDQ  Y1, Y2, Y4
+	VPMULUDQ  Y1, Y6, Y5
+	VPSRLQ    $0x20, Y5, Y5
+	VPADDQ    Y5, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPSLLQ    $0x06, Y4, Y4
+	VMOVDQU   Y4, (R10)
+	VPSHUFD   $0xb1, Y6, Y4
+	VPSHUFD   $0xb1, Y2, Y2
+	VPMULUDQ  Y1, Y2, Y2
+	VPMULUDQ  Y1, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPADDQ    Y4, Y2, Y2
+	VPSRLQ    $0x20, Y2, Y2
+	VPSLLQ    $0x06, Y2, Y2
+	VMOVDQU   Y2, 32(R10)
+	MOVQ      16(R11), R13
+	VPMOVZXBQ 1040(R11), Y2
+	VPMOVZXBQ 1072(R11), Y4
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y4, Y0, Y4
+	VMOVDQU   (DX)(R13*1), Y5
+	VPOR      Y5, Y2, Y6
+	VMOVDQU   Y6, (DX)(R13*1)
+	VPANDN    Y2, Y5, Y2
+	VMOVDQU   32(DX)(R13*1), Y5
+	VPOR      Y5, Y4, Y6
+	VMOVDQU   Y6, 32(DX)(R13*1)
+	VPANDN    Y4, Y5, Y4
+	VPOR      Y4, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      4(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      48(R11), R13
+	VPMOVZXBQ 1044(R11), Y2
+	VPMOVZXBQ 1076(R11), Y4
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y4, Y0, Y4
+	VMOVDQU   (DX)(R13*1), Y5
+	VPOR      Y5, Y2, Y6
+	VMOVDQU   Y6, (DX)(R13*1)
+	VPANDN    Y2, Y5, Y2
+	VMOVDQU   32(DX)(R13*1), Y5
+	VPOR      Y5, Y4, Y6
+	VMOVDQU   Y6, 32(DX)(R13*1)
+	VPANDN    Y4, Y5, Y4
+	VPOR      Y4, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      8(R12), R13
+	CMOVQEQ   R13, R12
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y7, Y2
+	VMOVDQU   Y2, 1024(R10)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y3, Y2
+	VMOVDQU   Y2, 1056(R10)
+	MOVQ      8(R11), R10
+	VPMOVZXBQ 1032(R11), Y2
+	VPMOVZXBQ 1064(R11), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VMOVDQU   (DX)(R10*1), Y4
+	VPOR      Y4, Y2, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPANDN    Y2, Y4, Y2
+	VMOVDQU   32(DX)(R10*1), Y4
+	VPOR      Y4, Y3, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	VPANDN    Y3, Y4, Y3
+	VPOR      Y3, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      16(R12), R10
+	CMOVQEQ   R10, R12
+	MOVQ      40(R11), R10
+	VPMOVZXBQ 1036(R11), Y2
+	VPMOVZXBQ 1068(R11), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VMOVDQU   (DX)(R10*1), Y4
+	VPOR      Y4, Y2, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPANDN    Y2, Y4, Y2
+	VMOVDQU   32(DX)(R10*1), Y4
+	VPOR      Y4, Y3, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	VPANDN    Y3, Y4, Y3
+	VPOR      Y3, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      32(R12), R10
+	CMOVQEQ   R10, R12
+	MOVQ      24(R11), R10
+	VPMOVZXBQ 1048(R11), Y2
+	VPMOVZXBQ 1080(R11), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VMOVDQU   (DX)(R10*1), Y4
+	VPOR      Y4, Y2, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPANDN    Y2, Y4, Y2
+	VMOVDQU   32(DX)(R10*1), Y4
+	VPOR      Y4, Y3, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	VPANDN    Y3, Y4, Y3
+	VPOR      Y3, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      64(R12), R10
+	CMOVQEQ   R10, R12
+	MOVQ      56(R11), R10
+	VPMOVZXBQ 1052(R11), Y2
+	VPMOVZXBQ 1084(R11), Y3
+	VPSLLVQ   Y2, Y0, Y2
+	VPSLLVQ   Y3, Y0, Y3
+	VMOVDQU   (DX)(R10*1), Y4
+	VPOR      Y4, Y2, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPANDN    Y2, Y4, Y2
+	VMOVDQU   32(DX)(R10*1), Y4
+	VPOR      Y4, Y3, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	VPANDN    Y3, Y4, Y3
+	VPOR      Y3, Y2, Y2
+	VPTEST    Y2, Y2
+	LEAQ      128(R12), R10
+	CMOVQEQ   R10, R12
+	MOVB      R12, (SI)
+	INCQ      SI
+	MOVQ      R12, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
 
-	// Locate a group.
-	LEAQ     -8(CX), R13
-	CMPQ     R9, R13
-	CMOVQLT  R9, R13
-	VMOVDQU  (AX)(R13*8), Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSRLQ   $0x20, Y7, Y8
-	VPMULUDQ Y4, Y8, Y9
-	VPMULUDQ Y4, Y7, Y10
-	VPSRLQ   $0x20, Y10, Y10
-	VPADDQ   Y10, Y9, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPXOR    Y8, Y7, Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y10
-	VPADDQ   Y10, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSLLQ   $0x06, Y9, Y8
-	VMOVDQU  Y8, (R11)
-	VPAND    Y1, Y7, Y7
-	VMOVDQU  Y7, 512(R11)
-	VMOVDQU  32(AX)(R13*8), Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y9
-	VPADDQ   Y9, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSRLQ   $0x20, Y7, Y8
-	VPMULUDQ Y4, Y8, Y9
-	VPMULUDQ Y4, Y7, Y10
-	VPSRLQ   $0x20, Y10, Y10
-	VPADDQ   Y10, Y9, Y9
-	VPSRLQ   $0x20, Y9, Y9
-	VPXOR    Y8, Y7, Y7
-	VPSHUFD  $0xb1, Y7, Y8
-	VPMULUDQ Y5, Y8, Y8
-	VPMULUDQ Y6, Y7, Y10
-	VPADDQ   Y10, Y8, Y8
-	VPMULUDQ Y5, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPADDQ   Y8, Y7, Y7
-	VPSLLQ   $0x06, Y9, Y8
-	VMOVDQU  Y8, 32(R11)
-	VPAND    Y1, Y7, Y7
-	VMOVDQU  Y7, 544(R11)
-	ADDQ     $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Y1
+	VPMOVZXBQ 1056(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      1(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1028(AX), Y1
+	VPMOVZXBQ 1060(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      2(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Y1
+	VPMOVZXBQ 1072(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      4(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1044(AX), Y1
+	VPMOVZXBQ 1076(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      8(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Y1
+	VPMOVZXBQ 1064(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      16(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1036(AX), Y1
+	VPMOVZXBQ 1068(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      32(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Y1
+	VPMOVZXBQ 1080(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      64(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1052(AX), Y1
+	VPMOVZXBQ 1084(AX), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	LEAQ      128(R8), AX
+	CMOVQEQ   AX, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
+	MOVQ    R8, AX
 	POPCNTQ AX, AX
 	SUBQ    AX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
+// func queryIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryIntsAVX2(SB), $2112-72
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTD x0000000000000008<>+0(SB), Y1
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ blocks_len+8(FP), Y2
+	MOVQ         found+56(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
+
+fill:
+	LEAQ       -8(CX), R11
+	CMPQ       R8, R11
+	CMOVQLT    R8, R11
+	VPSHUFD    $0xb1, (AX)(R11*8), Y3
+	VPXOR      Y0, Y3, Y3
+	VPSHUFB    rotate24<>+0(SB), Y3, Y4
+	VPXOR      Y4, Y3, Y4
+	VPSLLQ     $0x31, Y3, Y5
+	VPSRLQ     $0x0f, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VPXOR      Y3, Y4, Y3
+	VPSHUFD    $0xb1, 32(AX)(R11*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y7
+	VSHUFPS    $0xdd, Y6, Y5, Y5
+	VSHUFPS    $0x88, Y4, Y3, Y6
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y6, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPSRLD     $0x03, Y3, Y4
+	VPADDD     Y1, Y4, Y4
+	VPXOR      Y4, Y7, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPSRLD     $0x1c, Y7, Y4
+	VPXOR      Y4, Y7, Y4
+	VPSLLD     $0x04, Y3, Y5
+	VPXOR      Y5, Y4, Y4
+	VPSRLD     $0x1c, Y3, Y5
+	VPXOR      Y5, Y3, Y3
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y3
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	VPXOR      Y3, Y7, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y8
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y6
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPADDD     Y4, Y5, Y4
+	VPMULUDQ   Y2, Y3, Y5
+	VPMULUDQ   Y2, Y7, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPSLLQ     $0x06, Y5, Y5
+	VMOVDQU    Y5, (R11)
+	VPSHUFD    $0xb1, Y7, Y5
+	VPSHUFD    $0xb1, Y3, Y3
+	VPMULUDQ   Y2, Y3, Y3
+	VPMULUDQ   Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, 32(R11)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y8, Y3
+	VMOVDQU    Y3, 1024(R11)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y4, Y3
+	VMOVDQU    Y3, 1056(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	MOVQ       (R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 (DX)(R11*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Y3
+	VPXOR      Y0, Y3, Y3
+	VPSHUFB    rotate24<>+0(SB), Y3, Y4
+	VPXOR      Y4, Y3, Y4
+	VPSLLQ     $0x31, Y3, Y5
+	VPSRLQ     $0x0f, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VPXOR      Y3, Y4, Y3
+	VPSHUFD    $0xb1, 32(AX)(R10*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y7
+	VSHUFPS    $0xdd, Y6, Y5, Y5
+	VSHUFPS    $0x88, Y4, Y3, Y6
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y6, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	LEAQ       (R9), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	XORL       R11, R11
+	MOVQ       56(R10), R12
+	VPMOVZXBQ  1052(R10), Y4
+	VPMOVZXBQ  1084(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	MOVQ       24(R10), R12
+	VPMOVZXBQ  1048(R10), Y4
+	VPMOVZXBQ  1080(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       (R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       32(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	VPSRLD     $0x03, Y3, Y4
+	VPADDD     Y1, Y4, Y4
+	VPXOR      Y4, Y7, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	MOVQ       40(R10), R12
+	VPMOVZXBQ  1036(R10), Y4
+	VPMOVZXBQ  1068(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	MOVQ       8(R10), R12
+	VPMOVZXBQ  1032(R10), Y4
+	VPMOVZXBQ  1064(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       16(R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       48(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	VPSRLD     $0x1c, Y7, Y4
+	VPXOR      Y4, Y7, Y4
+	VPSLLD     $0x04, Y3, Y5
+	VPXOR      Y5, Y4, Y4
+	VPSRLD     $0x1c, Y3, Y5
+	VPXOR      Y5, Y3, Y3
+	LEAQ       (R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y3
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	MOVQ       48(R10), R13
+	VPMOVZXBQ  1044(R10), Y4
+	VPMOVZXBQ  1076(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	MOVQ       16(R10), R13
+	VPMOVZXBQ  1040(R10), Y4
+	VPMOVZXBQ  1072(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       8(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       40(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPXOR      Y3, Y7, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y8
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y6
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPADDD     Y4, Y5, Y4
+	VPMULUDQ   Y2, Y3, Y5
+	VPMULUDQ   Y2, Y7, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPSLLQ     $0x06, Y5, Y5
+	VMOVDQU    Y5, (R12)
+	VPSHUFD    $0xb1, Y7, Y5
+	VPSHUFD    $0xb1, Y3, Y3
+	VPMULUDQ   Y2, Y3, Y3
+	VPMULUDQ   Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, 32(R12)
+	MOVQ       32(R10), R13
+	VPMOVZXBQ  1028(R10), Y3
+	VPMOVZXBQ  1060(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y3, Y6, Y3
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y3, Y3
+	VMOVMSKPD  Y3, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	MOVQ       (R10), R13
+	VPMOVZXBQ  1024(R10), Y3
+	VPMOVZXBQ  1056(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y3, Y6, Y3
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y3, Y3
+	VMOVMSKPD  Y3, R10
+	CMPL       R10, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y8, Y3
+	VMOVDQU    Y3, 1024(R12)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y4, Y3
+	VMOVDQU    Y3, 1056(R12)
+	XORL       $0x000000ff, R11
+	MOVB       R11, (SI)
+	INCQ       SI
+	MOVQ       R11, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
+
+near:
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VPSHUFD   $0xb1, (AX)(R10*8), Y3
+	VPXOR     Y0, Y3, Y3
+	VPSHUFB   rotate24<>+0(SB), Y3, Y4
+	VPXOR     Y4, Y3, Y4
+	VPSLLQ    $0x31, Y3, Y5
+	VPSRLQ    $0x0f, Y3, Y3
+	VPOR      Y3, Y5, Y3
+	VPXOR     Y3, Y4, Y3
+	VPSHUFD   $0xb1, 32(AX)(R10*8), Y4
+	VPXOR     Y0, Y4, Y4
+	VPSHUFB   rotate24<>+0(SB), Y4, Y5
+	VPXOR     Y5, Y4, Y5
+	VPSLLQ    $0x31, Y4, Y6
+	VPSRLQ    $0x0f, Y4, Y4
+	VPOR      Y4, Y6, Y4
+	VPXOR     Y4, Y5, Y4
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y7
+	VSHUFPS   $0xdd, Y6, Y5, Y5
+	VSHUFPS   $0x88, Y4, Y3, Y6
+	VSHUFPS   $0xdd, Y4, Y3, Y3
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y6, Y4
+	VPADDD    Y4, Y3, Y3
+	VPADDD    Y3, Y5, Y3
+	LEAQ      (R9), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	XORL      R11, R11
+	MOVQ      56(R10), R12
+	VPMOVZXBQ 1052(R10), Y4
+	VPMOVZXBQ 1084(R10), Y5
+	VMOVDQU   (DX)(R12*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R12*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R12
+	CMPL      R12, $0x0f
+	ADCL      R11, R11
+	MOVQ      24(R10), R12
+	VPMOVZXBQ 1048(R10), Y4
+	VPMOVZXBQ 1080(R10), Y5
+	VMOVDQU   (DX)(R12*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R12*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R12
+	CMPL      R12, $0x0f
+	ADCL      R11, R11
+	VPSRLD    $0x03, Y3, Y4
+	VPADDD    Y1, Y4, Y4
+	VPXOR     Y4, Y7, Y4
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y4, Y5
+	VPSHUFD   $0xb1, Y4, Y6
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y6, Y6
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y4, Y7
+	VPSHUFD   $0xb1, Y5, Y5
+	VPBLENDD  $0xaa, Y6, Y5, Y5
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y4, Y4
+	VPADDD    Y4, Y3, Y3
+	VPADDD    Y3, Y5, Y3
+	MOVQ      40(R10), R12
+	VPMOVZXBQ 1036(R10), Y4
+	VPMOVZXBQ 1068(R10), Y5
+	VMOVDQU   (DX)(R12*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R12*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R12
+	CMPL      R12, $0x0f
+	ADCL      R11, R11
+	MOVQ      8(R10), R12
+	VPMOVZXBQ 1032(R10), Y4
+	VPMOVZXBQ 1064(R10), Y5
+	VMOVDQU   (DX)(R12*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R12*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R12
+	CMPL      R12, $0x0f
+	ADCL      R11, R11
+	VPSRLD    $0x1c, Y7, Y4
+	VPXOR     Y4, Y7, Y4
+	VPSLLD    $0x04, Y3, Y5
+	VPXOR     Y5, Y4, Y4
+	VPSRLD    $0x1c, Y3, Y5
+	VPXOR     Y5, Y3, Y3
+	LEAQ      (R8), R12
+	ANDL      $0x7f, R12
+	LEAQ      (BX)(R12*8), R12
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD   $0xb1, Y4, Y6
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPSHUFD   $0xb1, Y5, Y5
+	VPBLENDD  $0xaa, Y6, Y5, Y5
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y3, Y3
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD    Y4, Y3, Y3
+	VPADDD    Y3, Y5, Y3
+	MOVQ      48(R10), R13
+	VPMOVZXBQ 1044(R10), Y4
+	VPMOVZXBQ 1076(R10), Y5
+	VMOVDQU   (DX)(R13*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R13*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R13
+	CMPL      R13, $0x0f
+	ADCL      R11, R11
+	MOVQ      16(R10), R13
+	VPMOVZXBQ 1040(R10), Y4
+	VPMOVZXBQ 1072(R10), Y5
+	VMOVDQU   (DX)(R13*1), Y6
+	VPSLLVQ   Y4, Y6, Y4
+	VMOVDQU   32(DX)(R13*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y4, Y4
+	VMOVMSKPD Y4, R13
+	CMPL      R13, $0x0f
+	ADCL      R11, R11
+	VPXOR     Y3, Y7, Y4
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD   $0xb1, Y4, Y6
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y8
+	VPSHUFD   $0xb1, Y5, Y5
+	VPBLENDD  $0xaa, Y6, Y5, Y5
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y3, Y6
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	VPADDD    Y4, Y5, Y4
+	VPMULUDQ  Y2, Y3, Y5
+	VPMULUDQ  Y2, Y7, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y5, Y5
+	VPSRLQ    $0x20, Y5, Y5
+	VPSLLQ    $0x06, Y5, Y5
+	VMOVDQU   Y5, (R12)
+	VPSHUFD   $0xb1, Y7, Y5
+	VPSHUFD   $0xb1, Y3, Y3
+	VPMULUDQ  Y2, Y3, Y3
+	VPMULUDQ  Y2, Y5, Y5
+	VPSRLQ    $0x20, Y5, Y5
+	VPADDQ    Y5, Y3, Y3
+	VPSRLQ    $0x20, Y3, Y3
+	VPSLLQ    $0x06, Y3, Y3
+	VMOVDQU   Y3, 32(R12)
+	MOVQ      32(R10), R13
+	VPMOVZXBQ 1028(R10), Y3
+	VPMOVZXBQ 1060(R10), Y5
+	VMOVDQU   (DX)(R13*1), Y6
+	VPSLLVQ   Y3, Y6, Y3
+	VMOVDQU   32(DX)(R13*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y3, Y3
+	VMOVMSKPD Y3, R13
+	CMPL      R13, $0x0f
+	ADCL      R11, R11
+	MOVQ      (R10), R13
+	VPMOVZXBQ 1024(R10), Y3
+	VPMOVZXBQ 1056(R10), Y5
+	VMOVDQU   (DX)(R13*1), Y6
+	VPSLLVQ   Y3, Y6, Y3
+	VMOVDQU   32(DX)(R13*1), Y6
+	VPSLLVQ   Y5, Y6, Y5
+	VPAND     Y5, Y3, Y3
+	VMOVMSKPD Y3, R10
+	CMPL      R10, $0x0f
+	ADCL      R11, R11
+	VPANDN    lanes3f3f3f3f3f3f3f3f<>+0(SB), Y8, Y3
+	VMOVDQU   Y3, 1024(R12)
+	VPANDN    lanes3f3f3f3f3f3f3f3f<>+0(SB), Y4, Y3
+	VMOVDQU   Y3, 1056(R12)
+	XORL      $0x000000ff, R11
+	MOVB      R11, (SI)
+	INCQ      SI
+	MOVQ      R11, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1052(AX), Y0
+	VPMOVZXBQ 1084(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Y0
+	VPMOVZXBQ 1080(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1036(AX), Y0
+	VPMOVZXBQ 1068(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Y0
+	VPMOVZXBQ 1064(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1044(AX), Y0
+	VPMOVZXBQ 1076(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Y0
+	VPMOVZXBQ 1072(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1028(AX), Y0
+	VPMOVZXBQ 1060(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Y0
+	VPMOVZXBQ 1056(AX), Y1
+	VMOVDQU   (DX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(DX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, AX
+	CMPL      AX, $0x0f
+	ADCL      R8, R8
+	XORL      $0x000000ff, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+64(FP)
+	VZEROUPPER
+	RET
+
+DATA x0000000000000008<>+0(SB)/8, $0x0000000000000008
+GLOBL x0000000000000008<>(SB), RODATA|NOPTR, $8
+
+DATA lanes1e98df251e98df25<>+0(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+8(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+16(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+24(SB)/8, $0x1e98df251e98df25
+GLOBL lanes1e98df251e98df25<>(SB), RODATA|NOPTR, $32
+
+DATA lanes9fb21c659fb21c65<>+0(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+8(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+16(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+24(SB)/8, $0x9fb21c659fb21c65
+GLOBL lanes9fb21c659fb21c65<>(SB), RODATA|NOPTR, $32
+
+DATA rotate24<>+0(SB)/8, $0x0403020100070605
+DATA rotate24<>+8(SB)/8, $0x0c0b0a09080f0e0d
+DATA rotate24<>+16(SB)/8, $0x0403020100070605
+DATA rotate24<>+24(SB)/8, $0x0c0b0a09080f0e0d
+GLOBL rotate24<>(SB), RODATA|NOPTR, $32
+
+// func addIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·addIntsAVX2(SB), $2112-56
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTD x0000000000000008<>+0(SB), Y1
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y2
+	VPBROADCASTQ blocks_len+8(FP), Y3
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
+
+fill:
+	LEAQ       -8(CX), R9
+	CMPQ       SI, R9
+	CMOVQLT    SI, R9
+	VPSHUFD    $0xb1, (AX)(R9*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPSHUFD    $0xb1, 32(AX)(R9*8), Y5
+	VPXOR      Y0, Y5, Y5
+	VPSHUFB    rotate24<>+0(SB), Y5, Y6
+	VPXOR      Y6, Y5, Y6
+	VPSLLQ     $0x31, Y5, Y7
+	VPSRLQ     $0x0f, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPXOR      Y5, Y6, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y8
+	VSHUFPS    $0xdd, Y7, Y6, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y7
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPSRLD     $0x03, Y4, Y5
+	VPADDD     Y1, Y5, Y5
+	VPXOR      Y5, Y8, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPSRLD     $0x1c, Y8, Y5
+	VPXOR      Y5, Y8, Y5
+	VPSLLD     $0x04, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLD     $0x1c, Y4, Y6
+	VPXOR      Y6, Y4, Y4
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPXOR      Y4, Y8, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y7, Y5
+	VPADDD     Y5, Y6, Y5
+	VPMULUDQ   Y3, Y4, Y6
+	VPMULUDQ   Y3, Y8, Y7
+	VPSRLQ     $0x20, Y7, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPSLLQ     $0x06, Y6, Y6
+	VMOVDQU    Y6, (R9)
+	VPSHUFD    $0xb1, Y8, Y6
+	VPSHUFD    $0xb1, Y4, Y4
+	VPMULUDQ   Y3, Y4, Y4
+	VPMULUDQ   Y3, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, 32(R9)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU    Y4, 1024(R9)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU    Y4, 1056(R9)
+	MOVQ       blocks_len+8(FP), R9
+	CMPQ       R9, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	MOVQ       (R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       16(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(R9), R9
+	PREFETCHT0 (DX)(R9*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VPSHUFD    $0xb1, (AX)(R8*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPSHUFD    $0xb1, 32(AX)(R8*8), Y5
+	VPXOR      Y0, Y5, Y5
+	VPSHUFB    rotate24<>+0(SB), Y5, Y6
+	VPXOR      Y6, Y5, Y6
+	VPSLLQ     $0x31, Y5, Y7
+	VPSRLQ     $0x0f, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPXOR      Y5, Y6, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y8
+	VSHUFPS    $0xdd, Y7, Y6, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y7
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	LEAQ       (DI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	VPMOVZXBQ  1024(R8), Y5
+	VPMOVZXBQ  1056(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R9*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R9*1)
+	VPOR       32(DX)(R9*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R9*1)
+	MOVQ       32(R8), R9
+	VPMOVZXBQ  1028(R8), Y5
+	VPMOVZXBQ  1060(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R9*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R9*1)
+	VPOR       32(DX)(R9*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R9*1)
+	LEAQ       -16(SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	MOVQ       (R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(R9), R9
+	PREFETCHT0 (DX)(R9*1)
+	VPSRLD     $0x03, Y4, Y5
+	VPADDD     Y1, Y5, Y5
+	VPXOR      Y5, Y8, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	MOVQ       16(R8), R9
+	VPMOVZXBQ  1040(R8), Y5
+	VPMOVZXBQ  1072(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R9*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R9*1)
+	VPOR       32(DX)(R9*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R9*1)
+	MOVQ       48(R8), R9
+	VPMOVZXBQ  1044(R8), Y5
+	VPMOVZXBQ  1076(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R9*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R9*1)
+	VPOR       32(DX)(R9*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R9*1)
+	LEAQ       -16(SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	MOVQ       16(R9), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(R9), R9
+	PREFETCHT0 (DX)(R9*1)
+	VPSRLD     $0x1c, Y8, Y5
+	VPXOR      Y5, Y8, Y5
+	VPSLLD     $0x04, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLD     $0x1c, Y4, Y6
+	VPXOR      Y6, Y4, Y4
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	MOVQ       8(R8), R10
+	VPMOVZXBQ  1032(R8), Y5
+	VPMOVZXBQ  1064(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R10*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	MOVQ       40(R8), R10
+	VPMOVZXBQ  1036(R8), Y5
+	VPMOVZXBQ  1068(R8), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R10*1), Y5, Y5
+	VMOVDQU    Y5, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y6, Y5
+	VMOVDQU    Y5, 32(DX)(R10*1)
+	LEAQ       -16(SI), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	VPXOR      Y4, Y8, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y7, Y5
+	VPADDD     Y5, Y6, Y5
+	VPMULUDQ   Y3, Y4, Y6
+	VPMULUDQ   Y3, Y8, Y7
+	VPSRLQ     $0x20, Y7, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPSLLQ     $0x06, Y6, Y6
+	VMOVDQU    Y6, (R9)
+	VPSHUFD    $0xb1, Y8, Y6
+	VPSHUFD    $0xb1, Y4, Y4
+	VPMULUDQ   Y3, Y4, Y4
+	VPMULUDQ   Y3, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, 32(R9)
+	MOVQ       24(R8), R10
+	VPMOVZXBQ  1048(R8), Y4
+	VPMOVZXBQ  1080(R8), Y6
+	VPSLLVQ    Y4, Y2, Y4
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R10*1), Y4, Y4
+	VMOVDQU    Y4, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y6, Y4
+	VMOVDQU    Y4, 32(DX)(R10*1)
+	MOVQ       56(R8), R10
+	VPMOVZXBQ  1052(R8), Y4
+	VPMOVZXBQ  1084(R8), Y6
+	VPSLLVQ    Y4, Y2, Y4
+	VPSLLVQ    Y6, Y2, Y6
+	VPOR       (DX)(R10*1), Y4, Y4
+	VMOVDQU    Y4, (DX)(R10*1)
+	VPOR       32(DX)(R10*1), Y6, Y4
+	VMOVDQU    Y4, 32(DX)(R10*1)
+	LEAQ       -16(SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       24(R8), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU    Y4, 1024(R9)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU    Y4, 1056(R9)
+	ADDQ       $0x08, DI
+	ADDQ       $0x08, SI
+	CMPQ       SI, CX
+	JLT        far
+	LEAQ       -16(SI), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(SI), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       32(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       16(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       48(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       8(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       40(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       24(AX), SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
+
+near:
+	LEAQ      -8(CX), R8
+	CMPQ      SI, R8
+	CMOVQLT   SI, R8
+	VPSHUFD   $0xb1, (AX)(R8*8), Y4
+	VPXOR     Y0, Y4, Y4
+	VPSHUFB   rotate24<>+0(SB), Y4, Y5
+	VPXOR     Y5, Y4, Y5
+	VPSLLQ    $0x31, Y4, Y6
+	VPSRLQ    $0x0f, Y4, Y4
+	VPOR      Y4, Y6, Y4
+	VPXOR     Y4, Y5, Y4
+	VPSHUFD   $0xb1, 32(AX)(R8*8), Y5
+	VPXOR     Y0, Y5, Y5
+	VPSHUFB   rotate24<>+0(SB), Y5, Y6
+	VPXOR     Y6, Y5, Y6
+	VPSLLQ    $0x31, Y5, Y7
+	VPSRLQ    $0x0f, Y5, Y5
+	VPOR      Y5, Y7, Y5
+	VPXOR     Y5, Y6, Y5
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y8
+	VSHUFPS   $0xdd, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y5, Y4, Y7
+	VSHUFPS   $0xdd, Y5, Y4, Y4
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	LEAQ      (DI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	MOVQ      (R8), R9
+	VPMOVZXBQ 1024(R8), Y5
+	VPMOVZXBQ 1056(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R9*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R9*1)
+	VPOR      32(DX)(R9*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R9*1)
+	MOVQ      32(R8), R9
+	VPMOVZXBQ 1028(R8), Y5
+	VPMOVZXBQ 1060(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R9*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R9*1)
+	VPOR      32(DX)(R9*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R9*1)
+	VPSRLD    $0x03, Y4, Y5
+	VPADDD    Y1, Y5, Y5
+	VPXOR     Y5, Y8, Y5
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	MOVQ      16(R8), R9
+	VPMOVZXBQ 1040(R8), Y5
+	VPMOVZXBQ 1072(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R9*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R9*1)
+	VPOR      32(DX)(R9*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R9*1)
+	MOVQ      48(R8), R9
+	VPMOVZXBQ 1044(R8), Y5
+	VPMOVZXBQ 1076(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R9*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R9*1)
+	VPOR      32(DX)(R9*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R9*1)
+	VPSRLD    $0x1c, Y8, Y5
+	VPXOR     Y5, Y8, Y5
+	VPSLLD    $0x04, Y4, Y6
+	VPXOR     Y6, Y5, Y5
+	VPSRLD    $0x1c, Y4, Y6
+	VPXOR     Y6, Y4, Y4
+	LEAQ      (SI), R9
+	ANDL      $0x7f, R9
+	LEAQ      (BX)(R9*8), R9
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	MOVQ      8(R8), R10
+	VPMOVZXBQ 1032(R8), Y5
+	VPMOVZXBQ 1064(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R10*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	MOVQ      40(R8), R10
+	VPMOVZXBQ 1036(R8), Y5
+	VPMOVZXBQ 1068(R8), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R10*1), Y5, Y5
+	VMOVDQU   Y5, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y6, Y5
+	VMOVDQU   Y5, 32(DX)(R10*1)
+	VPXOR     Y4, Y8, Y5
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y7, Y5
+	VPADDD    Y5, Y6, Y5
+	VPMULUDQ  Y3, Y4, Y6
+	VPMULUDQ  Y3, Y8, Y7
+	VPSRLQ    $0x20, Y7, Y7
+	VPADDQ    Y7, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPSLLQ    $0x06, Y6, Y6
+	VMOVDQU   Y6, (R9)
+	VPSHUFD   $0xb1, Y8, Y6
+	VPSHUFD   $0xb1, Y4, Y4
+	VPMULUDQ  Y3, Y4, Y4
+	VPMULUDQ  Y3, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPSLLQ    $0x06, Y4, Y4
+	VMOVDQU   Y4, 32(R9)
+	MOVQ      24(R8), R10
+	VPMOVZXBQ 1048(R8), Y4
+	VPMOVZXBQ 1080(R8), Y6
+	VPSLLVQ   Y4, Y2, Y4
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R10*1), Y4, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y6, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	MOVQ      56(R8), R10
+	VPMOVZXBQ 1052(R8), Y4
+	VPMOVZXBQ 1084(R8), Y6
+	VPSLLVQ   Y4, Y2, Y4
+	VPSLLVQ   Y6, Y2, Y6
+	VPOR      (DX)(R10*1), Y4, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPOR      32(DX)(R10*1), Y6, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU   Y4, 1024(R9)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU   Y4, 1056(R9)
+	ADDQ      $0x08, DI
+	ADDQ      $0x08, SI
+	CMPQ      SI, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (DI), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	MOVQ      (AX), SI
+	VPMOVZXBQ 1024(AX), Y0
+	VPMOVZXBQ 1056(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      32(AX), SI
+	VPMOVZXBQ 1028(AX), Y0
+	VPMOVZXBQ 1060(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      16(AX), SI
+	VPMOVZXBQ 1040(AX), Y0
+	VPMOVZXBQ 1072(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      48(AX), SI
+	VPMOVZXBQ 1044(AX), Y0
+	VPMOVZXBQ 1076(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      8(AX), SI
+	VPMOVZXBQ 1032(AX), Y0
+	VPMOVZXBQ 1064(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      40(AX), SI
+	VPMOVZXBQ 1036(AX), Y0
+	VPMOVZXBQ 1068(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      24(AX), SI
+	VPMOVZXBQ 1048(AX), Y0
+	VPMOVZXBQ 1080(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	MOVQ      56(AX), SI
+	VPMOVZXBQ 1052(AX), Y0
+	VPMOVZXBQ 1084(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VPOR      (DX)(SI*1), Y0, Y0
+	VMOVDQU   Y0, (DX)(SI*1)
+	VPOR      32(DX)(SI*1), Y1, Y0
+	VMOVDQU   Y0, 32(DX)(SI*1)
+	ADDQ      $0x08, DI
+	CMPQ      DI, CX
+	JLT       drain
+	VZEROUPPER
+	RET
+
+// func testAndAddIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·testAndAddIntsAVX2(SB), $2112-72
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTD x0000000000000008<>+0(SB), Y1
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y2
+	VPBROADCASTQ blocks_len+8(FP), Y3
+	MOVQ         found+56(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
+
+fill:
+	LEAQ       -8(CX), R11
+	CMPQ       R8, R11
+	CMOVQLT    R8, R11
+	VPSHUFD    $0xb1, (AX)(R11*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPSHUFD    $0xb1, 32(AX)(R11*8), Y5
+	VPXOR      Y0, Y5, Y5
+	VPSHUFB    rotate24<>+0(SB), Y5, Y6
+	VPXOR      Y6, Y5, Y6
+	VPSLLQ     $0x31, Y5, Y7
+	VPSRLQ     $0x0f, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPXOR      Y5, Y6, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y8
+	VSHUFPS    $0xdd, Y7, Y6, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y7
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPSRLD     $0x03, Y4, Y5
+	VPADDD     Y1, Y5, Y5
+	VPXOR      Y5, Y8, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPSRLD     $0x1c, Y8, Y5
+	VPXOR      Y5, Y8, Y5
+	VPSLLD     $0x04, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLD     $0x1c, Y4, Y6
+	VPXOR      Y6, Y4, Y4
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPXOR      Y4, Y8, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y7, Y5
+	VPADDD     Y5, Y6, Y5
+	VPMULUDQ   Y3, Y4, Y6
+	VPMULUDQ   Y3, Y8, Y7
+	VPSRLQ     $0x20, Y7, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPSLLQ     $0x06, Y6, Y6
+	VMOVDQU    Y6, (R11)
+	VPSHUFD    $0xb1, Y8, Y6
+	VPSHUFD    $0xb1, Y4, Y4
+	VPMULUDQ   Y3, Y4, Y4
+	VPMULUDQ   Y3, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, 32(R11)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU    Y4, 1024(R11)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU    Y4, 1056(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	MOVQ       (R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 (DX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 (DX)(R11*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPSHUFD    $0xb1, 32(AX)(R10*8), Y5
+	VPXOR      Y0, Y5, Y5
+	VPSHUFB    rotate24<>+0(SB), Y5, Y6
+	VPXOR      Y6, Y5, Y6
+	VPSLLQ     $0x31, Y5, Y7
+	VPSRLQ     $0x0f, Y5, Y5
+	VPOR       Y5, Y7, Y5
+	VPXOR      Y5, Y6, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y8
+	VSHUFPS    $0xdd, Y7, Y6, Y6
+	VSHUFPS    $0x88, Y5, Y4, Y7
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	LEAQ       (R9), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	XORL       R11, R11
+	MOVQ       (R10), R12
+	VPMOVZXBQ  1024(R10), Y5
+	VPMOVZXBQ  1056(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R12*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R12*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R12*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R12*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       1(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       32(R10), R12
+	VPMOVZXBQ  1028(R10), Y5
+	VPMOVZXBQ  1060(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R12*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R12*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R12*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R12*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       2(R11), R12
+	CMOVQEQ    R12, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       (R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       32(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	VPSRLD     $0x03, Y4, Y5
+	VPADDD     Y1, Y5, Y5
+	VPXOR      Y5, Y8, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	MOVQ       16(R10), R12
+	VPMOVZXBQ  1040(R10), Y5
+	VPMOVZXBQ  1072(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R12*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R12*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R12*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R12*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       4(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       48(R10), R12
+	VPMOVZXBQ  1044(R10), Y5
+	VPMOVZXBQ  1076(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R12*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R12*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R12*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R12*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       8(R11), R12
+	CMOVQEQ    R12, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       16(R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       48(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	VPSRLD     $0x1c, Y8, Y5
+	VPXOR      Y5, Y8, Y5
+	VPSLLD     $0x04, Y4, Y6
+	VPXOR      Y6, Y5, Y5
+	VPSRLD     $0x1c, Y4, Y6
+	VPXOR      Y6, Y4, Y4
+	LEAQ       (R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	MOVQ       8(R10), R13
+	VPMOVZXBQ  1032(R10), Y5
+	VPMOVZXBQ  1064(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R13*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R13*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R13*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R13*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       16(R11), R13
+	CMOVQEQ    R13, R11
+	MOVQ       40(R10), R13
+	VPMOVZXBQ  1036(R10), Y5
+	VPMOVZXBQ  1068(R10), Y6
+	VPSLLVQ    Y5, Y2, Y5
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R13*1), Y7
+	VPOR       Y7, Y5, Y9
+	VMOVDQU    Y9, (DX)(R13*1)
+	VPANDN     Y5, Y7, Y5
+	VMOVDQU    32(DX)(R13*1), Y7
+	VPOR       Y7, Y6, Y9
+	VMOVDQU    Y9, 32(DX)(R13*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y5, Y5
+	VPTEST     Y5, Y5
+	LEAQ       32(R11), R13
+	CMOVQEQ    R13, R11
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       8(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	MOVQ       40(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	VPXOR      Y4, Y8, Y5
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD    $0xb1, Y5, Y7
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD    $0xb1, Y6, Y6
+	VPBLENDD   $0xaa, Y7, Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD     Y5, Y7, Y5
+	VPADDD     Y5, Y6, Y5
+	VPMULUDQ   Y3, Y4, Y6
+	VPMULUDQ   Y3, Y8, Y7
+	VPSRLQ     $0x20, Y7, Y7
+	VPADDQ     Y7, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPSLLQ     $0x06, Y6, Y6
+	VMOVDQU    Y6, (R12)
+	VPSHUFD    $0xb1, Y8, Y6
+	VPSHUFD    $0xb1, Y4, Y4
+	VPMULUDQ   Y3, Y4, Y4
+	VPMULUDQ   Y3, Y6, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y4, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPSLLQ     $0x06, Y4, Y4
+	VMOVDQU    Y4, 32(R12)
+	MOVQ       24(R10), R13
+	VPMOVZXBQ  1048(R10), Y4
+	VPMOVZXBQ  1080(R10), Y6
+	VPSLLVQ    Y4, Y2, Y4
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R13*1), Y7
+	VPOR       Y7, Y4, Y8
+	VMOVDQU    Y8, (DX)(R13*1)
+	VPANDN     Y4, Y7, Y4
+	VMOVDQU    32(DX)(R13*1), Y7
+	VPOR       Y7, Y6, Y8
+	VMOVDQU    Y8, 32(DX)(R13*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y4, Y4
+	VPTEST     Y4, Y4
+	LEAQ       64(R11), R13
+	CMOVQEQ    R13, R11
+	MOVQ       56(R10), R13
+	VPMOVZXBQ  1052(R10), Y4
+	VPMOVZXBQ  1084(R10), Y6
+	VPSLLVQ    Y4, Y2, Y4
+	VPSLLVQ    Y6, Y2, Y6
+	VMOVDQU    (DX)(R13*1), Y7
+	VPOR       Y7, Y4, Y8
+	VMOVDQU    Y8, (DX)(R13*1)
+	VPANDN     Y4, Y7, Y4
+	VMOVDQU    32(DX)(R13*1), Y7
+	VPOR       Y7, Y6, Y8
+	VMOVDQU    Y8, 32(DX)(R13*1)
+	VPANDN     Y6, Y7, Y6
+	VPOR       Y6, Y4, Y4
+	VPTEST     Y4, Y4
+	LEAQ       128(R11), R10
+	CMOVQEQ    R10, R11
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU    Y4, 1024(R12)
+	VPAND      lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU    Y4, 1056(R12)
+	MOVB       R11, (SI)
+	INCQ       SI
+	MOVQ       R11, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	JMP        drain
+
+near:
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VPSHUFD   $0xb1, (AX)(R10*8), Y4
+	VPXOR     Y0, Y4, Y4
+	VPSHUFB   rotate24<>+0(SB), Y4, Y5
+	VPXOR     Y5, Y4, Y5
+	VPSLLQ    $0x31, Y4, Y6
+	VPSRLQ    $0x0f, Y4, Y4
+	VPOR      Y4, Y6, Y4
+	VPXOR     Y4, Y5, Y4
+	VPSHUFD   $0xb1, 32(AX)(R10*8), Y5
+	VPXOR     Y0, Y5, Y5
+	VPSHUFB   rotate24<>+0(SB), Y5, Y6
+	VPXOR     Y6, Y5, Y6
+	VPSLLQ    $0x31, Y5, Y7
+	VPSRLQ    $0x0f, Y5, Y5
+	VPOR      Y5, Y7, Y5
+	VPXOR     Y5, Y6, Y5
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y5, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y8
+	VSHUFPS   $0xdd, Y7, Y6, Y6
+	VSHUFPS   $0x88, Y5, Y4, Y7
+	VSHUFPS   $0xdd, Y5, Y4, Y4
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y7, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	LEAQ      (R9), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	XORL      R11, R11
+	MOVQ      (R10), R12
+	VPMOVZXBQ 1024(R10), Y5
+	VPMOVZXBQ 1056(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R12*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R12*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R12*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R12*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      1(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      32(R10), R12
+	VPMOVZXBQ 1028(R10), Y5
+	VPMOVZXBQ 1060(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R12*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R12*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R12*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R12*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      2(R11), R12
+	CMOVQEQ   R12, R11
+	VPSRLD    $0x03, Y4, Y5
+	VPADDD    Y1, Y5, Y5
+	VPXOR     Y5, Y8, Y5
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanes1e98df251e98df25<>+0(SB), Y7, Y7
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y5, Y8
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanes1e98df251e98df25<>+0(SB), Y4, Y4
+	VPMULLD   lanes9fb21c659fb21c65<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	MOVQ      16(R10), R12
+	VPMOVZXBQ 1040(R10), Y5
+	VPMOVZXBQ 1072(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R12*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R12*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R12*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R12*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      4(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      48(R10), R12
+	VPMOVZXBQ 1044(R10), Y5
+	VPMOVZXBQ 1076(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R12*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R12*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R12*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R12*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      8(R11), R12
+	CMOVQEQ   R12, R11
+	VPSRLD    $0x1c, Y8, Y5
+	VPXOR     Y5, Y8, Y5
+	VPSLLD    $0x04, Y4, Y6
+	VPXOR     Y6, Y5, Y5
+	VPSRLD    $0x1c, Y4, Y6
+	VPXOR     Y6, Y4, Y4
+	LEAQ      (R8), R12
+	ANDL      $0x7f, R12
+	LEAQ      (BX)(R12*8), R12
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VPADDD    Y4, Y6, Y4
+	MOVQ      8(R10), R13
+	VPMOVZXBQ 1032(R10), Y5
+	VPMOVZXBQ 1064(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R13*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R13*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R13*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R13*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      16(R11), R13
+	CMOVQEQ   R13, R11
+	MOVQ      40(R10), R13
+	VPMOVZXBQ 1036(R10), Y5
+	VPMOVZXBQ 1068(R10), Y6
+	VPSLLVQ   Y5, Y2, Y5
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R13*1), Y7
+	VPOR      Y7, Y5, Y9
+	VMOVDQU   Y9, (DX)(R13*1)
+	VPANDN    Y5, Y7, Y5
+	VMOVDQU   32(DX)(R13*1), Y7
+	VPOR      Y7, Y6, Y9
+	VMOVDQU   Y9, 32(DX)(R13*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VPTEST    Y5, Y5
+	LEAQ      32(R11), R13
+	CMOVQEQ   R13, R11
+	VPXOR     Y4, Y8, Y5
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD   $0xb1, Y5, Y7
+	VPMULUDQ  lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD   $0xb1, Y6, Y6
+	VPBLENDD  $0xaa, Y7, Y6, Y6
+	VPMULLD   lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD   lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD    Y5, Y7, Y5
+	VPADDD    Y5, Y6, Y5
+	VPMULUDQ  Y3, Y4, Y6
+	VPMULUDQ  Y3, Y8, Y7
+	VPSRLQ    $0x20, Y7, Y7
+	VPADDQ    Y7, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPSLLQ    $0x06, Y6, Y6
+	VMOVDQU   Y6, (R12)
+	VPSHUFD   $0xb1, Y8, Y6
+	VPSHUFD   $0xb1, Y4, Y4
+	VPMULUDQ  Y3, Y4, Y4
+	VPMULUDQ  Y3, Y6, Y6
+	VPSRLQ    $0x20, Y6, Y6
+	VPADDQ    Y6, Y4, Y4
+	VPSRLQ    $0x20, Y4, Y4
+	VPSLLQ    $0x06, Y4, Y4
+	VMOVDQU   Y4, 32(R12)
+	MOVQ      24(R10), R13
+	VPMOVZXBQ 1048(R10), Y4
+	VPMOVZXBQ 1080(R10), Y6
+	VPSLLVQ   Y4, Y2, Y4
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R13*1), Y7
+	VPOR      Y7, Y4, Y8
+	VMOVDQU   Y8, (DX)(R13*1)
+	VPANDN    Y4, Y7, Y4
+	VMOVDQU   32(DX)(R13*1), Y7
+	VPOR      Y7, Y6, Y8
+	VMOVDQU   Y8, 32(DX)(R13*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y4, Y4
+	VPTEST    Y4, Y4
+	LEAQ      64(R11), R13
+	CMOVQEQ   R13, R11
+	MOVQ      56(R10), R13
+	VPMOVZXBQ 1052(R10), Y4
+	VPMOVZXBQ 1084(R10), Y6
+	VPSLLVQ   Y4, Y2, Y4
+	VPSLLVQ   Y6, Y2, Y6
+	VMOVDQU   (DX)(R13*1), Y7
+	VPOR      Y7, Y4, Y8
+	VMOVDQU   Y8, (DX)(R13*1)
+	VPANDN    Y4, Y7, Y4
+	VMOVDQU   32(DX)(R13*1), Y7
+	VPOR      Y7, Y6, Y8
+	VMOVDQU   Y8, 32(DX)(R13*1)
+	VPANDN    Y6, Y7, Y6
+	VPOR      Y6, Y4, Y4
+	VPTEST    Y4, Y4
+	LEAQ      128(R11), R10
+	CMOVQEQ   R10, R11
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU   Y4, 1024(R12)
+	VPAND     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU   Y4, 1056(R12)
+	MOVB      R11, (SI)
+	INCQ      SI
+	MOVQ      R11, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Y0
+	VPMOVZXBQ 1056(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      1(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1028(AX), Y0
+	VPMOVZXBQ 1060(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      2(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Y0
+	VPMOVZXBQ 1072(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      4(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1044(AX), Y0
+	VPMOVZXBQ 1076(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      8(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Y0
+	VPMOVZXBQ 1064(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      16(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1036(AX), Y0
+	VPMOVZXBQ 1068(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      32(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Y0
+	VPMOVZXBQ 1080(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      64(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1052(AX), Y0
+	VPMOVZXBQ 1084(AX), Y1
+	VPSLLVQ   Y0, Y2, Y0
+	VPSLLVQ   Y1, Y2, Y1
+	VMOVDQU   (DX)(R10*1), Y3
+	VPOR      Y3, Y0, Y4
+	VMOVDQU   Y4, (DX)(R10*1)
+	VPANDN    Y0, Y3, Y0
+	VMOVDQU   32(DX)(R10*1), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, 32(DX)(R10*1)
+	VPANDN    Y1, Y3, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      128(R8), AX
+	CMOVQEQ   AX, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+64(FP)
+	VZEROUPPER
+	RET
+
+// func queryShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryShortAVX2(SB), $2112-96
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VPBROADCASTQ blocks_len+8(FP), Y3
+	MOVQ         found+80(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R9
+	MOVQ    ·nearBlocks+0(SB), R10
+	IMUL3Q  $0x10, R10, R10
+	CMPQ    blocks_len+8(FP), R10
+	CMOVQLE x0000000000000020<>+0(SB), R9
+
+fill:
+	LEAQ         -8(AX), R10
+	CMPQ         DI, R10
+	CMOVQLT      DI, R10
+	IMULQ        stride+64(FP), R10
+	ADDQ         data_base+24(FP), R10
+	MOVQ         R10, R11
+	MOVQ         stride+64(FP), R12
+	LEAQ         (R12)(R12*2), R13
+	ADDQ         width+56(FP), R11
+	VPBROADCASTQ (R10), Y4
+	VPBROADCASTQ (R10)(R12*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ (R10)(R12*2), Y5
+	VPBROADCASTQ (R10)(R13*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	VPBROADCASTQ -8(R11), Y5
+	VPBROADCASTQ -8(R11)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ -8(R11)(R12*2), Y6
+	VPBROADCASTQ -8(R11)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	LEAQ         (R10)(R12*4), R10
+	VPXOR        Y1, Y4, Y4
+	VPXOR        Y2, Y5, Y5
+	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
+	VPADDQ       Y5, Y6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPMULUDQ     Y5, Y4, Y9
+	VPMULUDQ     Y5, Y7, Y5
+	VPSRLQ       $0x20, Y9, Y10
+	VPADDQ       Y10, Y5, Y5
+	VPMULUDQ     Y8, Y4, Y4
+	VPAND        lanes00000000ffffffff<>+0(SB), Y5, Y10
+	VPADDQ       Y10, Y4, Y4
+	VPMULUDQ     Y8, Y7, Y7
+	VPSRLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x20, Y4, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y4, Y4
+	VPBLENDD     $0x55, Y9, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x25, Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	MOVQ         R10, R11
+	MOVQ         stride+64(FP), R12
+	LEAQ         (R12)(R12*2), R13
+	ADDQ         width+56(FP), R11
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R10)(R12*2), Y6
+	VPBROADCASTQ (R10)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R11), Y6
+	VPBROADCASTQ -8(R11)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R11)(R12*2), Y7
+	VPBROADCASTQ -8(R11)(R13*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R10)(R12*4), R10
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y4, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0x88, Y5, Y4, Y7
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y4, Y4
+	VPMULLD      lanes1656679116566791<>+0(SB), Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPXOR        Y4, Y8, Y5
+	LEAQ         (DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPXOR        Y4, Y8, Y5
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMULUDQ     Y3, Y4, Y6
+	VPMULUDQ     Y3, Y8, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x06, Y6, Y6
+	VMOVDQU      Y6, (R10)
+	VPSHUFD      $0xb1, Y8, Y6
+	VPSHUFD      $0xb1, Y4, Y4
+	VPMULUDQ     Y3, Y4, Y4
+	VPMULUDQ     Y3, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x20, Y4, Y4
+	VPSLLQ       $0x06, Y4, Y4
+	VMOVDQU      Y4, 32(R10)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU      Y4, 1024(R10)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU      Y4, 1056(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (CX)(R10*1)
+
+filled:
+	ADDQ $0x08, DI
+	CMPQ DI, AX
+	JGE  drain
+	CMPQ DI, R9
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R9
+	CMPQ R9, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(R11*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ (R9)(R11*2), Y5
+	VPBROADCASTQ (R9)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	VPBROADCASTQ -8(R10), Y5
+	VPBROADCASTQ -8(R10)(R11*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ -8(R10)(R11*2), Y6
+	VPBROADCASTQ -8(R10)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	LEAQ         (R9)(R11*4), R9
+	VPXOR        Y1, Y4, Y4
+	VPXOR        Y2, Y5, Y5
+	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
+	VPADDQ       Y5, Y6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPMULUDQ     Y5, Y4, Y9
+	VPMULUDQ     Y5, Y7, Y5
+	VPSRLQ       $0x20, Y9, Y10
+	VPADDQ       Y10, Y5, Y5
+	VPMULUDQ     Y8, Y4, Y4
+	VPAND        lanes00000000ffffffff<>+0(SB), Y5, Y10
+	VPADDQ       Y10, Y4, Y4
+	VPMULUDQ     Y8, Y7, Y7
+	VPSRLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x20, Y4, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y4, Y4
+	VPBLENDD     $0x55, Y9, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x25, Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	XORL         R11, R11
+	MOVQ         56(R10), R12
+	VPMOVZXBQ    1052(R10), Y5
+	VPMOVZXBQ    1084(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         24(R10), R12
+	VPMOVZXBQ    1048(R10), Y5
+	VPMOVZXBQ    1080(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         (R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVQ         32(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         R9, R12
+	MOVQ         stride+64(FP), R13
+	LEAQ         (R13)(R13*2), R14
+	ADDQ         width+56(FP), R12
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(R13*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R9)(R13*2), Y6
+	VPBROADCASTQ (R9)(R14*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R12), Y6
+	VPBROADCASTQ -8(R12)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R12)(R13*2), Y7
+	VPBROADCASTQ -8(R12)(R14*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R9)(R13*4), R9
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	MOVQ         40(R10), R9
+	VPMOVZXBQ    1036(R10), Y6
+	VPMOVZXBQ    1068(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	MOVQ         8(R10), R9
+	VPMOVZXBQ    1032(R10), Y6
+	VPMOVZXBQ    1064(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         16(R9), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         48(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y4, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0x88, Y5, Y4, Y7
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y4, Y4
+	VPMULLD      lanes1656679116566791<>+0(SB), Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPXOR        Y4, Y8, Y5
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	MOVQ         48(R10), R12
+	VPMOVZXBQ    1044(R10), Y5
+	VPMOVZXBQ    1076(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         16(R10), R12
+	VPMOVZXBQ    1040(R10), Y5
+	VPMOVZXBQ    1072(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         8(R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVQ         40(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	VPXOR        Y4, Y8, Y5
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMULUDQ     Y3, Y4, Y6
+	VPMULUDQ     Y3, Y8, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x06, Y6, Y6
+	VMOVDQU      Y6, (R9)
+	VPSHUFD      $0xb1, Y8, Y6
+	VPSHUFD      $0xb1, Y4, Y4
+	VPMULUDQ     Y3, Y4, Y4
+	VPMULUDQ     Y3, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x20, Y4, Y4
+	VPSLLQ       $0x06, Y4, Y4
+	VMOVDQU      Y4, 32(R9)
+	MOVQ         32(R10), R12
+	VPMOVZXBQ    1028(R10), Y4
+	VPMOVZXBQ    1060(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         (R10), R12
+	VPMOVZXBQ    1024(R10), Y4
+	VPMOVZXBQ    1056(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R10
+	CMPL         R10, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         24(R10), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (CX)(R10*1)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU      Y4, 1024(R9)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU      Y4, 1056(R9)
+	XORL         $0x000000ff, R11
+	MOVB         R11, (BX)
+	INCQ         BX
+	MOVQ         R11, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          far
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	LEAQ         -8(DI), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         32(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         16(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         48(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         8(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         40(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         24(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(R11*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ (R9)(R11*2), Y5
+	VPBROADCASTQ (R9)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	VPBROADCASTQ -8(R10), Y5
+	VPBROADCASTQ -8(R10)(R11*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ -8(R10)(R11*2), Y6
+	VPBROADCASTQ -8(R10)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	LEAQ         (R9)(R11*4), R9
+	VPXOR        Y1, Y4, Y4
+	VPXOR        Y2, Y5, Y5
+	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
+	VPADDQ       Y5, Y6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPMULUDQ     Y5, Y4, Y9
+	VPMULUDQ     Y5, Y7, Y5
+	VPSRLQ       $0x20, Y9, Y10
+	VPADDQ       Y10, Y5, Y5
+	VPMULUDQ     Y8, Y4, Y4
+	VPAND        lanes00000000ffffffff<>+0(SB), Y5, Y10
+	VPADDQ       Y10, Y4, Y4
+	VPMULUDQ     Y8, Y7, Y7
+	VPSRLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x20, Y4, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y4, Y4
+	VPBLENDD     $0x55, Y9, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x25, Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	XORL         R11, R11
+	MOVQ         56(R10), R12
+	VPMOVZXBQ    1052(R10), Y5
+	VPMOVZXBQ    1084(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         24(R10), R12
+	VPMOVZXBQ    1048(R10), Y5
+	VPMOVZXBQ    1080(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         R9, R12
+	MOVQ         stride+64(FP), R13
+	LEAQ         (R13)(R13*2), R14
+	ADDQ         width+56(FP), R12
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(R13*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R9)(R13*2), Y6
+	VPBROADCASTQ (R9)(R14*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R12), Y6
+	VPBROADCASTQ -8(R12)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R12)(R13*2), Y7
+	VPBROADCASTQ -8(R12)(R14*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R9)(R13*4), R9
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	MOVQ         40(R10), R9
+	VPMOVZXBQ    1036(R10), Y6
+	VPMOVZXBQ    1068(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	MOVQ         8(R10), R9
+	VPMOVZXBQ    1032(R10), Y6
+	VPMOVZXBQ    1064(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y4, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0x88, Y5, Y4, Y7
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y4, Y4
+	VPMULLD      lanes1656679116566791<>+0(SB), Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPXOR        Y4, Y8, Y5
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	MOVQ         48(R10), R12
+	VPMOVZXBQ    1044(R10), Y5
+	VPMOVZXBQ    1076(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         16(R10), R12
+	VPMOVZXBQ    1040(R10), Y5
+	VPMOVZXBQ    1072(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	VPXOR        Y4, Y8, Y5
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMULUDQ     Y3, Y4, Y6
+	VPMULUDQ     Y3, Y8, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x06, Y6, Y6
+	VMOVDQU      Y6, (R9)
+	VPSHUFD      $0xb1, Y8, Y6
+	VPSHUFD      $0xb1, Y4, Y4
+	VPMULUDQ     Y3, Y4, Y4
+	VPMULUDQ     Y3, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x20, Y4, Y4
+	VPSLLQ       $0x06, Y4, Y4
+	VMOVDQU      Y4, 32(R9)
+	MOVQ         32(R10), R12
+	VPMOVZXBQ    1028(R10), Y4
+	VPMOVZXBQ    1060(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         (R10), R12
+	VPMOVZXBQ    1024(R10), Y4
+	VPMOVZXBQ    1056(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R10
+	CMPL         R10, $0x0f
+	ADCL         R11, R11
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU      Y4, 1024(R9)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU      Y4, 1056(R9)
+	XORL         $0x000000ff, R11
+	MOVB         R11, (BX)
+	INCQ         BX
+	MOVQ         R11, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R8), DI
+	ANDL      $0x7f, DI
+	LEAQ      (DX)(DI*8), DI
+	XORL      R9, R9
+	MOVQ      56(DI), R10
+	VPMOVZXBQ 1052(DI), Y0
+	VPMOVZXBQ 1084(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      24(DI), R10
+	VPMOVZXBQ 1048(DI), Y0
+	VPMOVZXBQ 1080(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      40(DI), R10
+	VPMOVZXBQ 1036(DI), Y0
+	VPMOVZXBQ 1068(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      8(DI), R10
+	VPMOVZXBQ 1032(DI), Y0
+	VPMOVZXBQ 1064(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      48(DI), R10
+	VPMOVZXBQ 1044(DI), Y0
+	VPMOVZXBQ 1076(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      16(DI), R10
+	VPMOVZXBQ 1040(DI), Y0
+	VPMOVZXBQ 1072(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      32(DI), R10
+	VPMOVZXBQ 1028(DI), Y0
+	VPMOVZXBQ 1060(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, R10
+	CMPL      R10, $0x0f
+	ADCL      R9, R9
+	MOVQ      (DI), R10
+	VPMOVZXBQ 1024(DI), Y0
+	VPMOVZXBQ 1056(DI), Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, DI
+	CMPL      DI, $0x0f
+	ADCL      R9, R9
+	XORL      $0x000000ff, R9
+	MOVB      R9, (BX)
+	INCQ      BX
+	MOVQ      R9, DI
+	POPCNTQ   DI, DI
+	ADDQ      DI, SI
+	ADDQ      $0x08, R8
+	CMPQ      R8, AX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R9, CX
+	POPCNTQ CX, CX
+	SUBQ    CX, SI
+	NEGQ    AX
+	ANDQ    $0x07, AX
+	SHRXQ   AX, R9, R9
+	MOVB    R9, -1(BX)
+	MOVQ    R9, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, SI
+	MOVQ    SI, hits+88(FP)
+	VZEROUPPER
+	RET
+
+DATA reverseWords<>+0(SB)/8, $0x0001020304050607
+DATA reverseWords<>+8(SB)/8, $0x08090a0b0c0d0e0f
+DATA reverseWords<>+16(SB)/8, $0x0001020304050607
+DATA reverseWords<>+24(SB)/8, $0x08090a0b0c0d0e0f
+DATA reverseWords<>+32(SB)/8, $0x0001020304050607
+DATA reverseWords<>+40(SB)/8, $0x08090a0b0c0d0e0f
+DATA reverseWords<>+48(SB)/8, $0x0001020304050607
+DATA reverseWords<>+56(SB)/8, $0x08090a0b0c0d0e0f
+GLOBL reverseWords<>(SB), RODATA|NOPTR, $64
+
+DATA lanes00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+8(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+16(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+24(SB)/8, $0x00000000ffffffff
+GLOBL lanes00000000ffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA lanes9e3779f99e3779f9<>+0(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+8(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+16(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+24(SB)/8, $0x9e3779f99e3779f9
+GLOBL lanes9e3779f99e3779f9<>(SB), RODATA|NOPTR, $32
+
+DATA lanes1656679116566791<>+0(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+8(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+16(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+24(SB)/8, $0x1656679116566791
+GLOBL lanes1656679116566791<>(SB), RODATA|NOPTR, $32
+
+// func addShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·addShortAVX2(SB), $2112-80
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y3
+	VPBROADCASTQ blocks_len+8(FP), Y4
+	XORL         BX, BX
+	XORL         SI, SI
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, DI
+	MOVQ    ·nearBlocks+0(SB), R8
+	IMUL3Q  $0x10, R8, R8
+	CMPQ    blocks_len+8(FP), R8
+	CMOVQLE x0000000000000020<>+0(SB), DI
+
+fill:
+	LEAQ         -8(AX), R8
+	CMPQ         BX, R8
+	CMOVQLT      BX, R8
+	IMULQ        stride+64(FP), R8
+	ADDQ         data_base+24(FP), R8
+	MOVQ         R8, R9
+	MOVQ         stride+64(FP), R10
+	LEAQ         (R10)(R10*2), R11
+	ADDQ         width+56(FP), R9
+	VPBROADCASTQ (R8), Y5
+	VPBROADCASTQ (R8)(R10*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R8)(R10*2), Y6
+	VPBROADCASTQ (R8)(R11*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R9), Y6
+	VPBROADCASTQ -8(R9)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R9)(R10*2), Y7
+	VPBROADCASTQ -8(R9)(R11*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R8)(R10*4), R8
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	MOVQ         R8, R9
+	MOVQ         stride+64(FP), R10
+	LEAQ         (R10)(R10*2), R11
+	ADDQ         width+56(FP), R9
+	VPBROADCASTQ (R8), Y6
+	VPBROADCASTQ (R8)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (R8)(R10*2), Y7
+	VPBROADCASTQ (R8)(R11*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R9), Y7
+	VPBROADCASTQ -8(R9)(R10*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R9)(R10*2), Y8
+	VPBROADCASTQ -8(R9)(R11*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (R8)(R10*4), R8
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (BX), R8
+	ANDL         $0x7f, R8
+	LEAQ         (DX)(R8*8), R8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (R8)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(R8)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(R8)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(R8)
+	MOVQ         blocks_len+8(FP), R8
+	CMPQ         R8, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (BX), R8
+	ANDL         $0x7f, R8
+	LEAQ         (DX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (CX)(R8*1)
+
+filled:
+	ADDQ $0x08, BX
+	CMPQ BX, AX
+	JGE  drain
+	CMPQ BX, DI
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), DI
+	CMPQ DI, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(AX), DI
+	CMPQ         BX, DI
+	CMOVQLT      BX, DI
+	IMULQ        stride+64(FP), DI
+	ADDQ         data_base+24(FP), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Y5
+	VPBROADCASTQ (DI)(R9*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (DI)(R9*2), Y6
+	VPBROADCASTQ (DI)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R8), Y6
+	VPBROADCASTQ -8(R8)(R9*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R8)(R9*2), Y7
+	VPBROADCASTQ -8(R8)(R10*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (DI)(R9*4), DI
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (DX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPMOVZXBQ    1024(R8), Y6
+	VPMOVZXBQ    1056(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	MOVQ         32(R8), R9
+	VPMOVZXBQ    1028(R8), Y6
+	VPMOVZXBQ    1060(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	LEAQ         -16(BX), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         DI, R9
+	MOVQ         stride+64(FP), R10
+	LEAQ         (R10)(R10*2), R11
+	ADDQ         width+56(FP), R9
+	VPBROADCASTQ (DI), Y6
+	VPBROADCASTQ (DI)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (DI)(R10*2), Y7
+	VPBROADCASTQ (DI)(R11*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R9), Y7
+	VPBROADCASTQ -8(R9)(R10*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R9)(R10*2), Y8
+	VPBROADCASTQ -8(R9)(R11*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (DI)(R10*4), DI
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	MOVQ         16(R8), DI
+	VPMOVZXBQ    1040(R8), Y7
+	VPMOVZXBQ    1072(R8), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VPOR         (CX)(DI*1), Y7, Y7
+	VMOVDQU      Y7, (CX)(DI*1)
+	VPOR         32(CX)(DI*1), Y8, Y7
+	VMOVDQU      Y7, 32(CX)(DI*1)
+	MOVQ         48(R8), DI
+	VPMOVZXBQ    1044(R8), Y7
+	VPMOVZXBQ    1076(R8), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VPOR         (CX)(DI*1), Y7, Y7
+	VMOVDQU      Y7, (CX)(DI*1)
+	VPOR         32(CX)(DI*1), Y8, Y7
+	VMOVDQU      Y7, 32(CX)(DI*1)
+	LEAQ         -16(BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         16(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         48(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	MOVQ         8(R8), R9
+	VPMOVZXBQ    1032(R8), Y6
+	VPMOVZXBQ    1064(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	MOVQ         40(R8), R9
+	VPMOVZXBQ    1036(R8), Y6
+	VPMOVZXBQ    1068(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	LEAQ         -16(BX), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (DI)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(DI)
+	MOVQ         24(R8), R9
+	VPMOVZXBQ    1048(R8), Y5
+	VPMOVZXBQ    1080(R8), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y5, Y5
+	VMOVDQU      Y5, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y5
+	VMOVDQU      Y5, 32(CX)(R9*1)
+	MOVQ         56(R8), R9
+	VPMOVZXBQ    1052(R8), Y5
+	VPMOVZXBQ    1084(R8), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y5, Y5
+	VMOVDQU      Y5, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y5
+	VMOVDQU      Y5, 32(CX)(R9*1)
+	LEAQ         -16(BX), R8
+	ANDL         $0x7f, R8
+	LEAQ         (DX)(R8*8), R8
+	MOVQ         24(R8), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (CX)(R8*1)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(DI)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(DI)
+	ADDQ         $0x08, SI
+	ADDQ         $0x08, BX
+	CMPQ         BX, AX
+	JLT          far
+	LEAQ         -16(BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         32(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         16(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         48(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         8(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         40(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         24(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	LEAQ         -8(BX), BX
+	ANDL         $0x7f, BX
+	LEAQ         (DX)(BX*8), BX
+	MOVQ         (BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         32(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         16(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         48(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         8(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         40(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         24(BX), DI
+	PREFETCHT0   (CX)(DI*1)
+	MOVQ         56(BX), BX
+	PREFETCHT0   (CX)(BX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(AX), DI
+	CMPQ         BX, DI
+	CMOVQLT      BX, DI
+	IMULQ        stride+64(FP), DI
+	ADDQ         data_base+24(FP), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Y5
+	VPBROADCASTQ (DI)(R9*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (DI)(R9*2), Y6
+	VPBROADCASTQ (DI)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R8), Y6
+	VPBROADCASTQ -8(R8)(R9*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R8)(R9*2), Y7
+	VPBROADCASTQ -8(R8)(R10*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (DI)(R9*4), DI
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (DX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPMOVZXBQ    1024(R8), Y6
+	VPMOVZXBQ    1056(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	MOVQ         32(R8), R9
+	VPMOVZXBQ    1028(R8), Y6
+	VPMOVZXBQ    1060(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	MOVQ         DI, R9
+	MOVQ         stride+64(FP), R10
+	LEAQ         (R10)(R10*2), R11
+	ADDQ         width+56(FP), R9
+	VPBROADCASTQ (DI), Y6
+	VPBROADCASTQ (DI)(R10*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (DI)(R10*2), Y7
+	VPBROADCASTQ (DI)(R11*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R9), Y7
+	VPBROADCASTQ -8(R9)(R10*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R9)(R10*2), Y8
+	VPBROADCASTQ -8(R9)(R11*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (DI)(R10*4), DI
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	MOVQ         16(R8), DI
+	VPMOVZXBQ    1040(R8), Y7
+	VPMOVZXBQ    1072(R8), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VPOR         (CX)(DI*1), Y7, Y7
+	VMOVDQU      Y7, (CX)(DI*1)
+	VPOR         32(CX)(DI*1), Y8, Y7
+	VMOVDQU      Y7, 32(CX)(DI*1)
+	MOVQ         48(R8), DI
+	VPMOVZXBQ    1044(R8), Y7
+	VPMOVZXBQ    1076(R8), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VPOR         (CX)(DI*1), Y7, Y7
+	VMOVDQU      Y7, (CX)(DI*1)
+	VPOR         32(CX)(DI*1), Y8, Y7
+	VMOVDQU      Y7, 32(CX)(DI*1)
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	MOVQ         8(R8), R9
+	VPMOVZXBQ    1032(R8), Y6
+	VPMOVZXBQ    1064(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	MOVQ         40(R8), R9
+	VPMOVZXBQ    1036(R8), Y6
+	VPMOVZXBQ    1068(R8), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y6, Y6
+	VMOVDQU      Y6, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y6
+	VMOVDQU      Y6, 32(CX)(R9*1)
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (DI)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(DI)
+	MOVQ         24(R8), R9
+	VPMOVZXBQ    1048(R8), Y5
+	VPMOVZXBQ    1080(R8), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y5, Y5
+	VMOVDQU      Y5, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y5
+	VMOVDQU      Y5, 32(CX)(R9*1)
+	MOVQ         56(R8), R9
+	VPMOVZXBQ    1052(R8), Y5
+	VPMOVZXBQ    1084(R8), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VPOR         (CX)(R9*1), Y5, Y5
+	VMOVDQU      Y5, (CX)(R9*1)
+	VPOR         32(CX)(R9*1), Y7, Y5
+	VMOVDQU      Y5, 32(CX)(R9*1)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(DI)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(DI)
+	ADDQ         $0x08, SI
+	ADDQ         $0x08, BX
+	CMPQ         BX, AX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (SI), BX
+	ANDL      $0x7f, BX
+	LEAQ      (DX)(BX*8), BX
+	MOVQ      (BX), DI
+	VPMOVZXBQ 1024(BX), Y0
+	VPMOVZXBQ 1056(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      32(BX), DI
+	VPMOVZXBQ 1028(BX), Y0
+	VPMOVZXBQ 1060(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      16(BX), DI
+	VPMOVZXBQ 1040(BX), Y0
+	VPMOVZXBQ 1072(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      48(BX), DI
+	VPMOVZXBQ 1044(BX), Y0
+	VPMOVZXBQ 1076(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      8(BX), DI
+	VPMOVZXBQ 1032(BX), Y0
+	VPMOVZXBQ 1064(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      40(BX), DI
+	VPMOVZXBQ 1036(BX), Y0
+	VPMOVZXBQ 1068(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      24(BX), DI
+	VPMOVZXBQ 1048(BX), Y0
+	VPMOVZXBQ 1080(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	MOVQ      56(BX), DI
+	VPMOVZXBQ 1052(BX), Y0
+	VPMOVZXBQ 1084(BX), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VPOR      (CX)(DI*1), Y0, Y0
+	VMOVDQU   Y0, (CX)(DI*1)
+	VPOR      32(CX)(DI*1), Y1, Y0
+	VMOVDQU   Y0, 32(CX)(DI*1)
+	ADDQ      $0x08, SI
+	CMPQ      SI, AX
+	JLT       drain
+	VZEROUPPER
+	RET
+
+// func testAndAddShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·testAndAddShortAVX2(SB), $2112-96
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y3
+	VPBROADCASTQ blocks_len+8(FP), Y4
+	MOVQ         found+80(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R9
+	MOVQ    ·nearBlocks+0(SB), R10
+	IMUL3Q  $0x10, R10, R10
+	CMPQ    blocks_len+8(FP), R10
+	CMOVQLE x0000000000000020<>+0(SB), R9
+
+fill:
+	LEAQ         -8(AX), R10
+	CMPQ         DI, R10
+	CMOVQLT      DI, R10
+	IMULQ        stride+64(FP), R10
+	ADDQ         data_base+24(FP), R10
+	MOVQ         R10, R11
+	MOVQ         stride+64(FP), R12
+	LEAQ         (R12)(R12*2), R13
+	ADDQ         width+56(FP), R11
+	VPBROADCASTQ (R10), Y5
+	VPBROADCASTQ (R10)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R10)(R12*2), Y6
+	VPBROADCASTQ (R10)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R11), Y6
+	VPBROADCASTQ -8(R11)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R11)(R12*2), Y7
+	VPBROADCASTQ -8(R11)(R13*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R10)(R12*4), R10
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	MOVQ         R10, R11
+	MOVQ         stride+64(FP), R12
+	LEAQ         (R12)(R12*2), R13
+	ADDQ         width+56(FP), R11
+	VPBROADCASTQ (R10), Y6
+	VPBROADCASTQ (R10)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (R10)(R12*2), Y7
+	VPBROADCASTQ (R10)(R13*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R11), Y7
+	VPBROADCASTQ -8(R11)(R12*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R11)(R12*2), Y8
+	VPBROADCASTQ -8(R11)(R13*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (R10)(R12*4), R10
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (R10)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(R10)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(R10)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (CX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (CX)(R10*1)
+
+filled:
+	ADDQ $0x08, DI
+	CMPQ DI, AX
+	JGE  drain
+	CMPQ DI, R9
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R9
+	CMPQ R9, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(R11*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R9)(R11*2), Y6
+	VPBROADCASTQ (R9)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R10), Y6
+	VPBROADCASTQ -8(R10)(R11*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R10)(R11*2), Y7
+	VPBROADCASTQ -8(R10)(R12*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R9)(R11*4), R9
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	XORL         R11, R11
+	MOVQ         (R10), R12
+	VPMOVZXBQ    1024(R10), Y6
+	VPMOVZXBQ    1056(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         1(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         32(R10), R12
+	VPMOVZXBQ    1028(R10), Y6
+	VPMOVZXBQ    1060(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         2(R11), R12
+	CMOVQEQ      R12, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         (R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVQ         32(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         R9, R12
+	MOVQ         stride+64(FP), R13
+	LEAQ         (R13)(R13*2), R14
+	ADDQ         width+56(FP), R12
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (R9)(R13*2), Y7
+	VPBROADCASTQ (R9)(R14*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R12), Y7
+	VPBROADCASTQ -8(R12)(R13*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R12)(R13*2), Y8
+	VPBROADCASTQ -8(R12)(R14*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (R9)(R13*4), R9
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	MOVQ         16(R10), R9
+	VPMOVZXBQ    1040(R10), Y7
+	VPMOVZXBQ    1072(R10), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VMOVDQU      (CX)(R9*1), Y9
+	VPOR         Y9, Y7, Y10
+	VMOVDQU      Y10, (CX)(R9*1)
+	VPANDN       Y7, Y9, Y7
+	VMOVDQU      32(CX)(R9*1), Y9
+	VPOR         Y9, Y8, Y10
+	VMOVDQU      Y10, 32(CX)(R9*1)
+	VPANDN       Y8, Y9, Y8
+	VPOR         Y8, Y7, Y7
+	VPTEST       Y7, Y7
+	LEAQ         4(R11), R9
+	CMOVQEQ      R9, R11
+	MOVQ         48(R10), R9
+	VPMOVZXBQ    1044(R10), Y7
+	VPMOVZXBQ    1076(R10), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VMOVDQU      (CX)(R9*1), Y9
+	VPOR         Y9, Y7, Y10
+	VMOVDQU      Y10, (CX)(R9*1)
+	VPANDN       Y7, Y9, Y7
+	VMOVDQU      32(CX)(R9*1), Y9
+	VPOR         Y9, Y8, Y10
+	VMOVDQU      Y10, 32(CX)(R9*1)
+	VPANDN       Y8, Y9, Y8
+	VPOR         Y8, Y7, Y7
+	VPTEST       Y7, Y7
+	LEAQ         8(R11), R9
+	CMOVQEQ      R9, R11
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         16(R9), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         48(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	MOVQ         8(R10), R12
+	VPMOVZXBQ    1032(R10), Y6
+	VPMOVZXBQ    1064(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y10
+	VMOVDQU      Y10, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y10
+	VMOVDQU      Y10, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         16(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         40(R10), R12
+	VPMOVZXBQ    1036(R10), Y6
+	VPMOVZXBQ    1068(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y10
+	VMOVDQU      Y10, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y10
+	VMOVDQU      Y10, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         32(R11), R12
+	CMOVQEQ      R12, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         8(R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVQ         40(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (R9)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(R9)
+	MOVQ         24(R10), R12
+	VPMOVZXBQ    1048(R10), Y5
+	VPMOVZXBQ    1080(R10), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y5, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y5, Y8, Y5
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPTEST       Y5, Y5
+	LEAQ         64(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         56(R10), R12
+	VPMOVZXBQ    1052(R10), Y5
+	VPMOVZXBQ    1084(R10), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y5, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y5, Y8, Y5
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPTEST       Y5, Y5
+	LEAQ         128(R11), R10
+	CMOVQEQ      R10, R11
+	LEAQ         -16(DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         24(R10), R12
+	PREFETCHT0   (CX)(R12*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (CX)(R10*1)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(R9)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(R9)
+	MOVB         R11, (BX)
+	INCQ         BX
+	MOVQ         R11, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          far
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	LEAQ         -8(DI), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         32(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         16(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         48(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         8(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         40(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         24(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(R11*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R9)(R11*2), Y6
+	VPBROADCASTQ (R9)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R10), Y6
+	VPBROADCASTQ -8(R10)(R11*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R10)(R11*2), Y7
+	VPBROADCASTQ -8(R10)(R12*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R9)(R11*4), R9
+	VPXOR        Y1, Y5, Y5
+	VPXOR        Y2, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	XORL         R11, R11
+	MOVQ         (R10), R12
+	VPMOVZXBQ    1024(R10), Y6
+	VPMOVZXBQ    1056(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         1(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         32(R10), R12
+	VPMOVZXBQ    1028(R10), Y6
+	VPMOVZXBQ    1060(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         2(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         R9, R12
+	MOVQ         stride+64(FP), R13
+	LEAQ         (R13)(R13*2), R14
+	ADDQ         width+56(FP), R12
+	VPBROADCASTQ (R9), Y6
+	VPBROADCASTQ (R9)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ (R9)(R13*2), Y7
+	VPBROADCASTQ (R9)(R14*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	VPBROADCASTQ -8(R12), Y7
+	VPBROADCASTQ -8(R12)(R13*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBROADCASTQ -8(R12)(R13*2), Y8
+	VPBROADCASTQ -8(R12)(R14*1), Y9
+	VPBLENDD     $0xcc, Y9, Y8, Y8
+	VPBLENDD     $0xf0, Y8, Y7, Y7
+	LEAQ         (R9)(R13*4), R9
+	VPXOR        Y1, Y6, Y6
+	VPXOR        Y2, Y7, Y7
+	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
+	VPADDQ       Y7, Y8, Y8
+	VPADDQ       Y0, Y8, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y10
+	VPMULUDQ     Y7, Y6, Y11
+	VPMULUDQ     Y7, Y9, Y7
+	VPSRLQ       $0x20, Y11, Y12
+	VPADDQ       Y12, Y7, Y7
+	VPMULUDQ     Y10, Y6, Y6
+	VPAND        lanes00000000ffffffff<>+0(SB), Y7, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPMULUDQ     Y10, Y9, Y9
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y9, Y7
+	VPSRLQ       $0x20, Y6, Y9
+	VPADDQ       Y9, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VPBLENDD     $0x55, Y11, Y6, Y6
+	VPXOR        Y6, Y7, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x25, Y6, Y7
+	VPXOR        Y7, Y6, Y6
+	MOVQ         16(R10), R9
+	VPMOVZXBQ    1040(R10), Y7
+	VPMOVZXBQ    1072(R10), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VMOVDQU      (CX)(R9*1), Y9
+	VPOR         Y9, Y7, Y10
+	VMOVDQU      Y10, (CX)(R9*1)
+	VPANDN       Y7, Y9, Y7
+	VMOVDQU      32(CX)(R9*1), Y9
+	VPOR         Y9, Y8, Y10
+	VMOVDQU      Y10, 32(CX)(R9*1)
+	VPANDN       Y8, Y9, Y8
+	VPOR         Y8, Y7, Y7
+	VPTEST       Y7, Y7
+	LEAQ         4(R11), R9
+	CMOVQEQ      R9, R11
+	MOVQ         48(R10), R9
+	VPMOVZXBQ    1044(R10), Y7
+	VPMOVZXBQ    1076(R10), Y8
+	VPSLLVQ      Y7, Y3, Y7
+	VPSLLVQ      Y8, Y3, Y8
+	VMOVDQU      (CX)(R9*1), Y9
+	VPOR         Y9, Y7, Y10
+	VMOVDQU      Y10, (CX)(R9*1)
+	VPANDN       Y7, Y9, Y7
+	VMOVDQU      32(CX)(R9*1), Y9
+	VPOR         Y9, Y8, Y10
+	VMOVDQU      Y10, 32(CX)(R9*1)
+	VPANDN       Y8, Y9, Y8
+	VPOR         Y8, Y7, Y7
+	VPTEST       Y7, Y7
+	LEAQ         8(R11), R9
+	CMOVQEQ      R9, R11
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y6, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y5, Y5
+	VPMULLD      lanes1656679116566791<>+0(SB), Y8, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPXOR        Y5, Y9, Y6
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y9
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y5
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	MOVQ         8(R10), R12
+	VPMOVZXBQ    1032(R10), Y6
+	VPMOVZXBQ    1064(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y10
+	VMOVDQU      Y10, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y10
+	VMOVDQU      Y10, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         16(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         40(R10), R12
+	VPMOVZXBQ    1036(R10), Y6
+	VPMOVZXBQ    1068(R10), Y7
+	VPSLLVQ      Y6, Y3, Y6
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y6, Y10
+	VMOVDQU      Y10, (CX)(R12*1)
+	VPANDN       Y6, Y8, Y6
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y10
+	VMOVDQU      Y10, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y6, Y6
+	VPTEST       Y6, Y6
+	LEAQ         32(R11), R12
+	CMOVQEQ      R12, R11
+	VPXOR        Y5, Y9, Y6
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y6, Y7
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y8, Y8
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y6, Y10
+	VPSHUFD      $0xb1, Y7, Y7
+	VPBLENDD     $0xaa, Y8, Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       Y6, Y7, Y6
+	VPMULUDQ     Y4, Y5, Y7
+	VPMULUDQ     Y4, Y9, Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x06, Y7, Y7
+	VMOVDQU      Y7, (R9)
+	VPSHUFD      $0xb1, Y9, Y7
+	VPSHUFD      $0xb1, Y5, Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x06, Y5, Y5
+	VMOVDQU      Y5, 32(R9)
+	MOVQ         24(R10), R12
+	VPMOVZXBQ    1048(R10), Y5
+	VPMOVZXBQ    1080(R10), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y5, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y5, Y8, Y5
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPTEST       Y5, Y5
+	LEAQ         64(R11), R12
+	CMOVQEQ      R12, R11
+	MOVQ         56(R10), R12
+	VPMOVZXBQ    1052(R10), Y5
+	VPMOVZXBQ    1084(R10), Y7
+	VPSLLVQ      Y5, Y3, Y5
+	VPSLLVQ      Y7, Y3, Y7
+	VMOVDQU      (CX)(R12*1), Y8
+	VPOR         Y8, Y5, Y9
+	VMOVDQU      Y9, (CX)(R12*1)
+	VPANDN       Y5, Y8, Y5
+	VMOVDQU      32(CX)(R12*1), Y8
+	VPOR         Y8, Y7, Y9
+	VMOVDQU      Y9, 32(CX)(R12*1)
+	VPANDN       Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPTEST       Y5, Y5
+	LEAQ         128(R11), R10
+	CMOVQEQ      R10, R11
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y10, Y5
+	VMOVDQU      Y5, 1024(R9)
+	VPAND        lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y5
+	VMOVDQU      Y5, 1056(R9)
+	MOVB         R11, (BX)
+	INCQ         BX
+	MOVQ         R11, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R8), DI
+	ANDL      $0x7f, DI
+	LEAQ      (DX)(DI*8), DI
+	XORL      R9, R9
+	MOVQ      (DI), R10
+	VPMOVZXBQ 1024(DI), Y0
+	VPMOVZXBQ 1056(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      1(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      32(DI), R10
+	VPMOVZXBQ 1028(DI), Y0
+	VPMOVZXBQ 1060(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      2(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      16(DI), R10
+	VPMOVZXBQ 1040(DI), Y0
+	VPMOVZXBQ 1072(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      4(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      48(DI), R10
+	VPMOVZXBQ 1044(DI), Y0
+	VPMOVZXBQ 1076(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      8(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      8(DI), R10
+	VPMOVZXBQ 1032(DI), Y0
+	VPMOVZXBQ 1064(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      16(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      40(DI), R10
+	VPMOVZXBQ 1036(DI), Y0
+	VPMOVZXBQ 1068(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      32(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      24(DI), R10
+	VPMOVZXBQ 1048(DI), Y0
+	VPMOVZXBQ 1080(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      64(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      56(DI), R10
+	VPMOVZXBQ 1052(DI), Y0
+	VPMOVZXBQ 1084(DI), Y1
+	VPSLLVQ   Y0, Y3, Y0
+	VPSLLVQ   Y1, Y3, Y1
+	VMOVDQU   (CX)(R10*1), Y2
+	VPOR      Y2, Y0, Y4
+	VMOVDQU   Y4, (CX)(R10*1)
+	VPANDN    Y0, Y2, Y0
+	VMOVDQU   32(CX)(R10*1), Y2
+	VPOR      Y2, Y1, Y4
+	VMOVDQU   Y4, 32(CX)(R10*1)
+	VPANDN    Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VPTEST    Y0, Y0
+	LEAQ      128(R9), DI
+	CMOVQEQ   DI, R9
+	MOVB      R9, (BX)
+	INCQ      BX
+	MOVQ      R9, DI
+	POPCNTQ   DI, DI
+	ADDQ      DI, SI
+	ADDQ      $0x08, R8
+	CMPQ      R8, AX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R9, CX
+	POPCNTQ CX, CX
+	SUBQ    CX, SI
+	NEGQ    AX
+	ANDQ    $0x07, AX
+	SHRXQ   AX, R9, R9
+	MOVB    R9, -1(BX)
+	MOVQ    R9, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, SI
+	MOVQ    SI, hits+88(FP)
+	VZEROUPPER
+	RET
+
 // func queryAVX512(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryAVX512(SB), $2112-64
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVDQU64    keyNumbers<>+0(SB), Z0
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z1
+	VPBROADCASTQ blocks_len+8(FP), Z2
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z3
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSRLQ     $0x20, Z4, Z3
+	VPMULUDQ   Z2, Z3, Z5
+	VPMULUDQ   Z2, Z4, Z6
+	VPSRLQ     $0x20, Z6, Z6
+	VPADDQ     Z6, Z5, Z5
+	VPSRLQ     $0x20, Z5, Z5
+	VPSLLQ     $0x06, Z5, Z5
+	VMOVDQU64  Z5, (R10)
+	VPXORQ     Z3, Z4, Z3
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSUBB     Z0, Z4, Z4
+	VMOVDQU64  Z4, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z3
+	VPMOVZXBQ       1024(R10), Z4
+	VPRORVQ         Z4, Z3, Z3
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1032(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z4, Z3
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1040(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z4, Z3
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1048(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z4, Z3
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1056(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z4, Z3
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1064(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z4, Z3
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1072(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z4, Z3
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1080(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z4, Z3
+	VPMOVQB         Z3, X3
+	VMOVQ           X3, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VMOVDQU64       (AX)(R10*8), Z3
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSRLQ          $0x20, Z4, Z3
+	VPMULUDQ        Z2, Z3, Z5
+	VPMULUDQ        Z2, Z4, Z6
+	VPSRLQ          $0x20, Z6, Z6
+	VPADDQ          Z6, Z5, Z5
+	VPSRLQ          $0x20, Z5, Z5
+	VPSLLQ          $0x06, Z5, Z5
+	VMOVDQU64       Z5, (R10)
+	VPXORQ          Z3, Z4, Z3
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSUBB          Z0, Z4, Z4
+	VMOVDQU64       Z4, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z3
+	VPMOVZXBQ       1024(R10), Z4
+	VPRORVQ         Z4, Z3, Z3
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1032(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z4, Z3
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1040(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z4, Z3
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1048(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z4, Z3
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1056(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z4, Z3
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1064(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z4, Z3
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1072(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z4, Z3
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1080(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z4, Z3
+	VPMOVQB         Z3, X3
+	VMOVQ           X3, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VMOVDQU64       (AX)(R10*8), Z3
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSRLQ          $0x20, Z4, Z3
+	VPMULUDQ        Z2, Z3, Z5
+	VPMULUDQ        Z2, Z4, Z6
+	VPSRLQ          $0x20, Z6, Z6
+	VPADDQ          Z6, Z5, Z5
+	VPSRLQ          $0x20, Z5, Z5
+	VPSLLQ          $0x06, Z5, Z5
+	VMOVDQU64       Z5, (R10)
+	VPXORQ          Z3, Z4, Z3
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSUBB          Z0, Z4, Z4
+	VMOVDQU64       Z4, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	MOVQ            (AX), R8
+	VMOVDQU64       (DX)(R8*1), Z0
+	VPMOVZXBQ       1024(AX), Z1
+	VPRORVQ         Z1, Z0, Z0
+	MOVQ            8(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1032(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z1, Z0
+	MOVQ            16(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1040(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z1, Z0
+	MOVQ            24(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1048(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z1, Z0
+	MOVQ            32(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1056(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z1, Z0
+	MOVQ            40(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1064(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z1, Z0
+	MOVQ            48(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1072(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z1, Z0
+	MOVQ            56(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1080(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z1, Z0
+	VPMOVQB         Z0, X0
+	VMOVQ           X0, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+DATA keyNumbers<>+0(SB)/8, $0x0000000000000000
+DATA keyNumbers<>+8(SB)/8, $0x0101010101010101
+DATA keyNumbers<>+16(SB)/8, $0x0202020202020202
+DATA keyNumbers<>+24(SB)/8, $0x0303030303030303
+DATA keyNumbers<>+32(SB)/8, $0x0404040404040404
+DATA keyNumbers<>+40(SB)/8, $0x0505050505050505
+DATA keyNumbers<>+48(SB)/8, $0x0606060606060606
+DATA keyNumbers<>+56(SB)/8, $0x0707070707070707
+GLOBL keyNumbers<>(SB), RODATA|NOPTR, $64
+
+DATA xd1342543de82ef95<>+0(SB)/8, $0xd1342543de82ef95
+GLOBL xd1342543de82ef95<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000000000003<>+0(SB)/8, $0x0000000000000003
+GLOBL x0000000000000003<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000000000007<>+0(SB)/8, $0x0000000000000007
+GLOBL x0000000000000007<>(SB), RODATA|NOPTR, $8
+
+DATA x000000000000000f<>+0(SB)/8, $0x000000000000000f
+GLOBL x000000000000000f<>(SB), RODATA|NOPTR, $8
+
+DATA x000000000000001f<>+0(SB)/8, $0x000000000000001f
+GLOBL x000000000000001f<>(SB), RODATA|NOPTR, $8
+
+DATA x000000000000003f<>+0(SB)/8, $0x000000000000003f
+GLOBL x000000000000003f<>(SB), RODATA|NOPTR, $8
+
+DATA x000000000000007f<>+0(SB)/8, $0x000000000000007f
+GLOBL x000000000000007f<>(SB), RODATA|NOPTR, $8
+
+// func addAVX512(blocks [][64]byte, hashes []uint64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·addAVX512(SB), $2112-48
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z0
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z1
+	VPBROADCASTQ blocks_len+8(FP), Z2
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VMOVDQU64  (AX)(R8*8), Z3
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSRLQ     $0x20, Z4, Z3
+	VPMULUDQ   Z2, Z3, Z5
+	VPMULUDQ   Z2, Z4, Z6
+	VPSRLQ     $0x20, Z6, Z6
+	VPADDQ     Z6, Z5, Z5
+	VPSRLQ     $0x20, Z5, Z5
+	VPSLLQ     $0x06, Z5, Z5
+	VMOVDQU64  Z5, (R8)
+	VPXORQ     Z3, Z4, Z3
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VMOVDQU64  Z4, 1024(R8)
+	MOVQ       blocks_len+8(FP), R8
+	CMPQ       R8, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       16(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       32(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       40(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       48(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       (DI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	VPMOVZXBQ  1024(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       8(R8), R9
+	VPMOVZXBQ  1032(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       16(R8), R9
+	VPMOVZXBQ  1040(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       24(R8), R9
+	VPMOVZXBQ  1048(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       32(R8), R9
+	VPMOVZXBQ  1056(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       40(R8), R9
+	VPMOVZXBQ  1064(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       48(R8), R9
+	VPMOVZXBQ  1072(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	MOVQ       56(R8), R9
+	VPMOVZXBQ  1080(R8), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VPORQ      (DX)(R9*1), Z3, Z3
+	VMOVDQU64  Z3, (DX)(R9*1)
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VMOVDQU64  (AX)(R8*8), Z3
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSRLQ     $0x20, Z4, Z3
+	VPMULUDQ   Z2, Z3, Z5
+	VPMULUDQ   Z2, Z4, Z6
+	VPSRLQ     $0x20, Z6, Z6
+	VPADDQ     Z6, Z5, Z5
+	VPSRLQ     $0x20, Z5, Z5
+	VPSLLQ     $0x06, Z5, Z5
+	VMOVDQU64  Z5, (R8)
+	VPXORQ     Z3, Z4, Z3
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VMOVDQU64  Z4, 1024(R8)
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       16(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       32(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       40(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       48(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+	ADDQ       $0x08, DI
+	ADDQ       $0x08, SI
+	CMPQ       SI, CX
+	JLT        far
+	JMP        drain
+
+near:
+	LEAQ      (DI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	MOVQ      (R8), R9
+	VPMOVZXBQ 1024(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      8(R8), R9
+	VPMOVZXBQ 1032(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      16(R8), R9
+	VPMOVZXBQ 1040(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      24(R8), R9
+	VPMOVZXBQ 1048(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      32(R8), R9
+	VPMOVZXBQ 1056(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      40(R8), R9
+	VPMOVZXBQ 1064(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      48(R8), R9
+	VPMOVZXBQ 1072(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	MOVQ      56(R8), R9
+	VPMOVZXBQ 1080(R8), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VPORQ     (DX)(R9*1), Z3, Z3
+	VMOVDQU64 Z3, (DX)(R9*1)
+	LEAQ      -8(CX), R8
+	CMPQ      SI, R8
+	CMOVQLT   SI, R8
+	VMOVDQU64 (AX)(R8*8), Z3
+	LEAQ      (SI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	VPXORD    Z4, Z4, Z4
+	VPMULLQ   Z1, Z3, Z4
+	VPSRLQ    $0x20, Z4, Z3
+	VPMULUDQ  Z2, Z3, Z5
+	VPMULUDQ  Z2, Z4, Z6
+	VPSRLQ    $0x20, Z6, Z6
+	VPADDQ    Z6, Z5, Z5
+	VPSRLQ    $0x20, Z5, Z5
+	VPSLLQ    $0x06, Z5, Z5
+	VMOVDQU64 Z5, (R8)
+	VPXORQ    Z3, Z4, Z3
+	VPXORD    Z4, Z4, Z4
+	VPMULLQ   Z1, Z3, Z4
+	VMOVDQU64 Z4, 1024(R8)
+	ADDQ      $0x08, DI
+	ADDQ      $0x08, SI
+	CMPQ      SI, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (DI), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	MOVQ      (AX), SI
+	VPMOVZXBQ 1024(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      8(AX), SI
+	VPMOVZXBQ 1032(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      16(AX), SI
+	VPMOVZXBQ 1040(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      24(AX), SI
+	VPMOVZXBQ 1048(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      32(AX), SI
+	VPMOVZXBQ 1056(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      40(AX), SI
+	VPMOVZXBQ 1064(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      48(AX), SI
+	VPMOVZXBQ 1072(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	MOVQ      56(AX), SI
+	VPMOVZXBQ 1080(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VPORQ     (DX)(SI*1), Z1, Z1
+	VMOVDQU64 Z1, (DX)(SI*1)
+	ADDQ      $0x08, DI
+	CMPQ      DI, CX
+	JLT       drain
+	VZEROUPPER
+	RET
+
+// func testAndAddAVX512(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·testAndAddAVX512(SB), $2112-64
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z0
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z1
+	VPBROADCASTQ blocks_len+8(FP), Z2
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z3
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSRLQ     $0x20, Z4, Z3
+	VPMULUDQ   Z2, Z3, Z5
+	VPMULUDQ   Z2, Z4, Z6
+	VPSRLQ     $0x20, Z6, Z6
+	VPADDQ     Z6, Z5, Z5
+	VPSRLQ     $0x20, Z5, Z5
+	VPSLLQ     $0x06, Z5, Z5
+	VMOVDQU64  Z5, (R10)
+	VPXORQ     Z3, Z4, Z3
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VMOVDQU64  Z4, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       (R9), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	XORL       R11, R11
+	MOVQ       (R10), R12
+	VPMOVZXBQ  1024(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       1(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       8(R10), R12
+	VPMOVZXBQ  1032(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       2(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       16(R10), R12
+	VPMOVZXBQ  1040(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       4(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       24(R10), R12
+	VPMOVZXBQ  1048(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       8(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       32(R10), R12
+	VPMOVZXBQ  1056(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       16(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       40(R10), R12
+	VPMOVZXBQ  1064(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       32(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       48(R10), R12
+	VPMOVZXBQ  1072(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       64(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       56(R10), R12
+	VPMOVZXBQ  1080(R10), Z3
+	VPROLVQ    Z3, Z0, Z3
+	VMOVDQU64  (DX)(R12*1), Z4
+	VPORQ      Z4, Z3, Z5
+	VMOVDQU64  Z5, (DX)(R12*1)
+	VPANDNQ    Z3, Z4, Z3
+	VPTESTMQ   Z3, Z3, K1
+	KORTESTB   K1, K1
+	LEAQ       128(R11), R10
+	CMOVQEQ    R10, R11
+	MOVB       R11, (SI)
+	INCQ       SI
+	MOVQ       R11, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z3
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VPSRLQ     $0x20, Z4, Z3
+	VPMULUDQ   Z2, Z3, Z5
+	VPMULUDQ   Z2, Z4, Z6
+	VPSRLQ     $0x20, Z6, Z6
+	VPADDQ     Z6, Z5, Z5
+	VPSRLQ     $0x20, Z5, Z5
+	VPSLLQ     $0x06, Z5, Z5
+	VMOVDQU64  Z5, (R10)
+	VPXORQ     Z3, Z4, Z3
+	VPXORD     Z4, Z4, Z4
+	VPMULLQ    Z1, Z3, Z4
+	VMOVDQU64  Z4, 1024(R10)
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	JMP        drain
+
+near:
+	LEAQ      (R9), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	XORL      R11, R11
+	MOVQ      (R10), R12
+	VPMOVZXBQ 1024(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      8(R10), R12
+	VPMOVZXBQ 1032(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      16(R10), R12
+	VPMOVZXBQ 1040(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      24(R10), R12
+	VPMOVZXBQ 1048(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      32(R10), R12
+	VPMOVZXBQ 1056(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      40(R10), R12
+	VPMOVZXBQ 1064(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      48(R10), R12
+	VPMOVZXBQ 1072(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      56(R10), R12
+	VPMOVZXBQ 1080(R10), Z3
+	VPROLVQ   Z3, Z0, Z3
+	VMOVDQU64 (DX)(R12*1), Z4
+	VPORQ     Z4, Z3, Z5
+	VMOVDQU64 Z5, (DX)(R12*1)
+	VPANDNQ   Z3, Z4, Z3
+	VPTESTMQ  Z3, Z3, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R11), R10
+	CMOVQEQ   R10, R11
+	MOVB      R11, (SI)
+	INCQ      SI
+	MOVQ      R11, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VMOVDQU64 (AX)(R10*8), Z3
+	LEAQ      (R8), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	VPXORD    Z4, Z4, Z4
+	VPMULLQ   Z1, Z3, Z4
+	VPSRLQ    $0x20, Z4, Z3
+	VPMULUDQ  Z2, Z3, Z5
+	VPMULUDQ  Z2, Z4, Z6
+	VPSRLQ    $0x20, Z6, Z6
+	VPADDQ    Z6, Z5, Z5
+	VPSRLQ    $0x20, Z5, Z5
+	VPSLLQ    $0x06, Z5, Z5
+	VMOVDQU64 Z5, (R10)
+	VPXORQ    Z3, Z4, Z3
+	VPXORD    Z4, Z4, Z4
+	VPMULLQ   Z1, Z3, Z4
+	VMOVDQU64 Z4, 1024(R10)
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1056(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1064(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1072(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1080(AX), Z1
+	VPROLVQ   Z1, Z0, Z1
+	VMOVDQU64 (DX)(R10*1), Z2
+	VPORQ     Z2, Z1, Z3
+	VMOVDQU64 Z3, (DX)(R10*1)
+	VPANDNQ   Z1, Z2, Z1
+	VPTESTMQ  Z1, Z1, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R8), AX
+	CMOVQEQ   AX, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func queryIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryIntsAVX512(SB), $2112-72
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
+	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVDQU64    keyNumbers<>+0(SB), Z3
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z4
+	VPBROADCASTQ blocks_len+8(FP), Z5
+	MOVQ         found+56(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Z6
+	VPXORQ     Z0, Z6, Z6
+	VPROLQ     $0x18, Z6, Z7
+	VPXORQ     Z7, Z6, Z7
+	VPROLQ     $0x31, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x23, Z7, Z6
+	VPADDQ     Z1, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x1c, Z7, Z6
+	VPXORQ     Z6, Z7, Z6
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSRLQ     $0x20, Z7, Z6
+	VPMULUDQ   Z5, Z6, Z8
+	VPMULUDQ   Z5, Z7, Z9
+	VPSRLQ     $0x20, Z9, Z9
+	VPADDQ     Z9, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z8
+	VPSLLQ     $0x06, Z8, Z8
+	VMOVDQU64  Z8, (R10)
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSUBB     Z3, Z7, Z7
+	VMOVDQU64  Z7, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z6
+	VPMOVZXBQ       1024(R10), Z7
+	VPRORVQ         Z7, Z6, Z6
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1032(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z7, Z6
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1040(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z7, Z6
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1048(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z7, Z6
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1056(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z7, Z6
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1064(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z7, Z6
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1072(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z7, Z6
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1080(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z7, Z6
+	VPMOVQB         Z6, X6
+	VMOVQ           X6, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPSHUFD         $0xb1, (AX)(R10*8), Z6
+	VPXORQ          Z0, Z6, Z6
+	VPROLQ          $0x18, Z6, Z7
+	VPXORQ          Z7, Z6, Z7
+	VPROLQ          $0x31, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x23, Z7, Z6
+	VPADDQ          Z1, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x1c, Z7, Z6
+	VPXORQ          Z6, Z7, Z6
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSRLQ          $0x20, Z7, Z6
+	VPMULUDQ        Z5, Z6, Z8
+	VPMULUDQ        Z5, Z7, Z9
+	VPSRLQ          $0x20, Z9, Z9
+	VPADDQ          Z9, Z8, Z8
+	VPSRLQ          $0x20, Z8, Z8
+	VPSLLQ          $0x06, Z8, Z8
+	VMOVDQU64       Z8, (R10)
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSUBB          Z3, Z7, Z7
+	VMOVDQU64       Z7, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z6
+	VPMOVZXBQ       1024(R10), Z7
+	VPRORVQ         Z7, Z6, Z6
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1032(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z7, Z6
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1040(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z7, Z6
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1048(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z7, Z6
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1056(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z7, Z6
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1064(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z7, Z6
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1072(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z7, Z6
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1080(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z7, Z6
+	VPMOVQB         Z6, X6
+	VMOVQ           X6, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPSHUFD         $0xb1, (AX)(R10*8), Z6
+	VPXORQ          Z0, Z6, Z6
+	VPROLQ          $0x18, Z6, Z7
+	VPXORQ          Z7, Z6, Z7
+	VPROLQ          $0x31, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x23, Z7, Z6
+	VPADDQ          Z1, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x1c, Z7, Z6
+	VPXORQ          Z6, Z7, Z6
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSRLQ          $0x20, Z7, Z6
+	VPMULUDQ        Z5, Z6, Z8
+	VPMULUDQ        Z5, Z7, Z9
+	VPSRLQ          $0x20, Z9, Z9
+	VPADDQ          Z9, Z8, Z8
+	VPSRLQ          $0x20, Z8, Z8
+	VPSLLQ          $0x06, Z8, Z8
+	VMOVDQU64       Z8, (R10)
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSUBB          Z3, Z7, Z7
+	VMOVDQU64       Z7, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	MOVQ            (AX), R8
+	VMOVDQU64       (DX)(R8*1), Z0
+	VPMOVZXBQ       1024(AX), Z1
+	VPRORVQ         Z1, Z0, Z0
+	MOVQ            8(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1032(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z1, Z0
+	MOVQ            16(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1040(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z1, Z0
+	MOVQ            24(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1048(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z1, Z0
+	MOVQ            32(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1056(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z1, Z0
+	MOVQ            40(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1064(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z1, Z0
+	MOVQ            48(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1072(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z1, Z0
+	MOVQ            56(AX), R8
+	VMOVDQU64       (DX)(R8*1), Z1
+	VPMOVZXBQ       1080(AX), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z1, Z0
+	VPMOVQB         Z0, X0
+	VMOVQ           X0, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+64(FP)
+	VZEROUPPER
+	RET
+
+DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
+GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
+
+// func addIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·addIntsAVX512(SB), $2112-56
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
+	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z3
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z4
+	VPBROADCASTQ blocks_len+8(FP), Z5
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VPSHUFD    $0xb1, (AX)(R8*8), Z6
+	VPXORQ     Z0, Z6, Z6
+	VPROLQ     $0x18, Z6, Z7
+	VPXORQ     Z7, Z6, Z7
+	VPROLQ     $0x31, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x23, Z7, Z6
+	VPADDQ     Z1, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x1c, Z7, Z6
+	VPXORQ     Z6, Z7, Z6
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSRLQ     $0x20, Z7, Z6
+	VPMULUDQ   Z5, Z6, Z8
+	VPMULUDQ   Z5, Z7, Z9
+	VPSRLQ     $0x20, Z9, Z9
+	VPADDQ     Z9, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z8
+	VPSLLQ     $0x06, Z8, Z8
+	VMOVDQU64  Z8, (R8)
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VMOVDQU64  Z7, 1024(R8)
+	MOVQ       blocks_len+8(FP), R8
+	CMPQ       R8, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       16(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       32(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       40(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       48(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       (DI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	VPMOVZXBQ  1024(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       8(R8), R9
+	VPMOVZXBQ  1032(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       16(R8), R9
+	VPMOVZXBQ  1040(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       24(R8), R9
+	VPMOVZXBQ  1048(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       32(R8), R9
+	VPMOVZXBQ  1056(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       40(R8), R9
+	VPMOVZXBQ  1064(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       48(R8), R9
+	VPMOVZXBQ  1072(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	MOVQ       56(R8), R9
+	VPMOVZXBQ  1080(R8), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VPORQ      (DX)(R9*1), Z6, Z6
+	VMOVDQU64  Z6, (DX)(R9*1)
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VPSHUFD    $0xb1, (AX)(R8*8), Z6
+	VPXORQ     Z0, Z6, Z6
+	VPROLQ     $0x18, Z6, Z7
+	VPXORQ     Z7, Z6, Z7
+	VPROLQ     $0x31, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x23, Z7, Z6
+	VPADDQ     Z1, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x1c, Z7, Z6
+	VPXORQ     Z6, Z7, Z6
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSRLQ     $0x20, Z7, Z6
+	VPMULUDQ   Z5, Z6, Z8
+	VPMULUDQ   Z5, Z7, Z9
+	VPSRLQ     $0x20, Z9, Z9
+	VPADDQ     Z9, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z8
+	VPSLLQ     $0x06, Z8, Z8
+	VMOVDQU64  Z8, (R8)
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VMOVDQU64  Z7, 1024(R8)
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       16(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       32(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       40(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       48(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+	ADDQ       $0x08, DI
+	ADDQ       $0x08, SI
+	CMPQ       SI, CX
+	JLT        far
+	JMP        drain
+
+near:
+	LEAQ      (DI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	MOVQ      (R8), R9
+	VPMOVZXBQ 1024(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      8(R8), R9
+	VPMOVZXBQ 1032(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      16(R8), R9
+	VPMOVZXBQ 1040(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      24(R8), R9
+	VPMOVZXBQ 1048(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      32(R8), R9
+	VPMOVZXBQ 1056(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      40(R8), R9
+	VPMOVZXBQ 1064(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      48(R8), R9
+	VPMOVZXBQ 1072(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	MOVQ      56(R8), R9
+	VPMOVZXBQ 1080(R8), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VPORQ     (DX)(R9*1), Z6, Z6
+	VMOVDQU64 Z6, (DX)(R9*1)
+	LEAQ      -8(CX), R8
+	CMPQ      SI, R8
+	CMOVQLT   SI, R8
+	VPSHUFD   $0xb1, (AX)(R8*8), Z6
+	VPXORQ    Z0, Z6, Z6
+	VPROLQ    $0x18, Z6, Z7
+	VPXORQ    Z7, Z6, Z7
+	VPROLQ    $0x31, Z6, Z6
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z2, Z6, Z7
+	VPSRLQ    $0x23, Z7, Z6
+	VPADDQ    Z1, Z6, Z6
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z2, Z6, Z7
+	VPSRLQ    $0x1c, Z7, Z6
+	VPXORQ    Z6, Z7, Z6
+	LEAQ      (SI), R8
+	ANDL      $0x7f, R8
+	LEAQ      (BX)(R8*8), R8
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z4, Z6, Z7
+	VPSRLQ    $0x20, Z7, Z6
+	VPMULUDQ  Z5, Z6, Z8
+	VPMULUDQ  Z5, Z7, Z9
+	VPSRLQ    $0x20, Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	VPSRLQ    $0x20, Z8, Z8
+	VPSLLQ    $0x06, Z8, Z8
+	VMOVDQU64 Z8, (R8)
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z4, Z6, Z7
+	VMOVDQU64 Z7, 1024(R8)
+	ADDQ      $0x08, DI
+	ADDQ      $0x08, SI
+	CMPQ      SI, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (DI), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	MOVQ      (AX), SI
+	VPMOVZXBQ 1024(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      8(AX), SI
+	VPMOVZXBQ 1032(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      16(AX), SI
+	VPMOVZXBQ 1040(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      24(AX), SI
+	VPMOVZXBQ 1048(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      32(AX), SI
+	VPMOVZXBQ 1056(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      40(AX), SI
+	VPMOVZXBQ 1064(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      48(AX), SI
+	VPMOVZXBQ 1072(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	MOVQ      56(AX), SI
+	VPMOVZXBQ 1080(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VPORQ     (DX)(SI*1), Z0, Z0
+	VMOVDQU64 Z0, (DX)(SI*1)
+	ADDQ      $0x08, DI
+	CMPQ      DI, CX
+	JLT       drain
+	VZEROUPPER
+	RET
+
+// func testAndAddIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·testAndAddIntsAVX512(SB), $2112-72
+	MOVQ         seed+48(FP), AX
+	MOVL         AX, CX
+	BSWAPQ       CX
+	XORQ         AX, CX
+	MOVQ         $0xc73ab174c5ecd5a2, AX
+	SUBQ         CX, AX
+	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
+	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
+	MOVQ         keys_base+24(FP), AX
+	MOVQ         keys_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z3
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z4
+	VPBROADCASTQ blocks_len+8(FP), Z5
+	MOVQ         found+56(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Z6
+	VPXORQ     Z0, Z6, Z6
+	VPROLQ     $0x18, Z6, Z7
+	VPXORQ     Z7, Z6, Z7
+	VPROLQ     $0x31, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x23, Z7, Z6
+	VPADDQ     Z1, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x1c, Z7, Z6
+	VPXORQ     Z6, Z7, Z6
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSRLQ     $0x20, Z7, Z6
+	VPMULUDQ   Z5, Z6, Z8
+	VPMULUDQ   Z5, Z7, Z9
+	VPSRLQ     $0x20, Z9, Z9
+	VPADDQ     Z9, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z8
+	VPSLLQ     $0x06, Z8, Z8
+	VMOVDQU64  Z8, (R10)
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VMOVDQU64  Z7, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ       (R9), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	XORL       R11, R11
+	MOVQ       (R10), R12
+	VPMOVZXBQ  1024(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       1(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       8(R10), R12
+	VPMOVZXBQ  1032(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       2(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       16(R10), R12
+	VPMOVZXBQ  1040(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       4(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       24(R10), R12
+	VPMOVZXBQ  1048(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       8(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       32(R10), R12
+	VPMOVZXBQ  1056(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       16(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       40(R10), R12
+	VPMOVZXBQ  1064(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       32(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       48(R10), R12
+	VPMOVZXBQ  1072(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       64(R11), R12
+	CMOVQEQ    R12, R11
+	MOVQ       56(R10), R12
+	VPMOVZXBQ  1080(R10), Z6
+	VPROLVQ    Z6, Z3, Z6
+	VMOVDQU64  (DX)(R12*1), Z7
+	VPORQ      Z7, Z6, Z8
+	VMOVDQU64  Z8, (DX)(R12*1)
+	VPANDNQ    Z6, Z7, Z6
+	VPTESTMQ   Z6, Z6, K1
+	KORTESTB   K1, K1
+	LEAQ       128(R11), R10
+	CMOVQEQ    R10, R11
+	MOVB       R11, (SI)
+	INCQ       SI
+	MOVQ       R11, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Z6
+	VPXORQ     Z0, Z6, Z6
+	VPROLQ     $0x18, Z6, Z7
+	VPXORQ     Z7, Z6, Z7
+	VPROLQ     $0x31, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x23, Z7, Z6
+	VPADDQ     Z1, Z6, Z6
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z2, Z6, Z7
+	VPSRLQ     $0x1c, Z7, Z6
+	VPXORQ     Z6, Z7, Z6
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VPSRLQ     $0x20, Z7, Z6
+	VPMULUDQ   Z5, Z6, Z8
+	VPMULUDQ   Z5, Z7, Z9
+	VPSRLQ     $0x20, Z9, Z9
+	VPADDQ     Z9, Z8, Z8
+	VPSRLQ     $0x20, Z8, Z8
+	VPSLLQ     $0x06, Z8, Z8
+	VMOVDQU64  Z8, (R10)
+	VPXORQ     Z6, Z7, Z6
+	VPXORD     Z7, Z7, Z7
+	VPMULLQ    Z4, Z6, Z7
+	VMOVDQU64  Z7, 1024(R10)
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        far
+	JMP        drain
+
+near:
+	LEAQ      (R9), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	XORL      R11, R11
+	MOVQ      (R10), R12
+	VPMOVZXBQ 1024(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      8(R10), R12
+	VPMOVZXBQ 1032(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      16(R10), R12
+	VPMOVZXBQ 1040(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      24(R10), R12
+	VPMOVZXBQ 1048(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      32(R10), R12
+	VPMOVZXBQ 1056(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      40(R10), R12
+	VPMOVZXBQ 1064(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      48(R10), R12
+	VPMOVZXBQ 1072(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R11), R12
+	CMOVQEQ   R12, R11
+	MOVQ      56(R10), R12
+	VPMOVZXBQ 1080(R10), Z6
+	VPROLVQ   Z6, Z3, Z6
+	VMOVDQU64 (DX)(R12*1), Z7
+	VPORQ     Z7, Z6, Z8
+	VMOVDQU64 Z8, (DX)(R12*1)
+	VPANDNQ   Z6, Z7, Z6
+	VPTESTMQ  Z6, Z6, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R11), R10
+	CMOVQEQ   R10, R11
+	MOVB      R11, (SI)
+	INCQ      SI
+	MOVQ      R11, R10
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	LEAQ      -8(CX), R10
+	CMPQ      R8, R10
+	CMOVQLT   R8, R10
+	VPSHUFD   $0xb1, (AX)(R10*8), Z6
+	VPXORQ    Z0, Z6, Z6
+	VPROLQ    $0x18, Z6, Z7
+	VPXORQ    Z7, Z6, Z7
+	VPROLQ    $0x31, Z6, Z6
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z2, Z6, Z7
+	VPSRLQ    $0x23, Z7, Z6
+	VPADDQ    Z1, Z6, Z6
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z2, Z6, Z7
+	VPSRLQ    $0x1c, Z7, Z6
+	VPXORQ    Z6, Z7, Z6
+	LEAQ      (R8), R10
+	ANDL      $0x7f, R10
+	LEAQ      (BX)(R10*8), R10
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z4, Z6, Z7
+	VPSRLQ    $0x20, Z7, Z6
+	VPMULUDQ  Z5, Z6, Z8
+	VPMULUDQ  Z5, Z7, Z9
+	VPSRLQ    $0x20, Z9, Z9
+	VPADDQ    Z9, Z8, Z8
+	VPSRLQ    $0x20, Z8, Z8
+	VPSLLQ    $0x06, Z8, Z8
+	VMOVDQU64 Z8, (R10)
+	VPXORQ    Z6, Z7, Z6
+	VPXORD    Z7, Z7, Z7
+	VPMULLQ   Z4, Z6, Z7
+	VMOVDQU64 Z7, 1024(R10)
+	ADDQ      $0x08, R9
+	ADDQ      $0x08, R8
+	CMPQ      R8, CX
+	JLT       near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R9), AX
+	ANDL      $0x7f, AX
+	LEAQ      (BX)(AX*8), AX
+	XORL      R8, R8
+	MOVQ      (AX), R10
+	VPMOVZXBQ 1024(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      8(AX), R10
+	VPMOVZXBQ 1032(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      16(AX), R10
+	VPMOVZXBQ 1040(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      24(AX), R10
+	VPMOVZXBQ 1048(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      32(AX), R10
+	VPMOVZXBQ 1056(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      40(AX), R10
+	VPMOVZXBQ 1064(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      48(AX), R10
+	VPMOVZXBQ 1072(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R8), R10
+	CMOVQEQ   R10, R8
+	MOVQ      56(AX), R10
+	VPMOVZXBQ 1080(AX), Z0
+	VPROLVQ   Z0, Z3, Z0
+	VMOVDQU64 (DX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (DX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R8), AX
+	CMOVQEQ   AX, R8
+	MOVB      R8, (SI)
+	INCQ      SI
+	MOVQ      R8, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, DI
+	ADDQ      $0x08, R9
+	CMPQ      R9, CX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+64(FP)
+	VZEROUPPER
+	RET
+
+// func queryShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryShortAVX512(SB), $2112-96
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Z0
+	VPBROADCASTQ CX, Z1
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    reverseWords<>+0(SB), Z3
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
+	KMOVB        x00000000000000aa<>+0(SB), K5
+	KMOVB        x00000000000000cc<>+0(SB), K6
+	KMOVB        x00000000000000f0<>+0(SB), K7
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VMOVDQU64    keyNumbers<>+0(SB), Z6
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+80(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z9
+	VPBROADCASTQ (R9)(R11*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (R9)(R11*2), Z10
+	VPBROADCASTQ (R9)(R12*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R10), Z10
+	VPBROADCASTQ -8(R10)(R11*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R10)(R11*2), Z11
+	VPBROADCASTQ -8(R10)(R12*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (R9)(R11*4), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z11
+	VPBROADCASTQ (R9)(R11*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (R9)(R11*2), Z12
+	VPBROADCASTQ (R9)(R12*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R10), Z12
+	VPBROADCASTQ -8(R10)(R11*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R10)(R11*2), Z13
+	VPBROADCASTQ -8(R10)(R12*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (R9)(R11*4), R9
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (R9)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSUBB       Z6, Z10, Z10
+	VMOVDQU64    Z10, 1024(R9)
+	MOVQ         blocks_len+8(FP), R9
+	CMPQ         R9, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+
+filled:
+	ADDQ $0x08, DI
+	CMPQ DI, AX
+	JGE  drain
+	CMPQ DI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R9
+	CMPQ R9, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R8), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	MOVQ            (R9), R10
+	VMOVDQU64       (CX)(R10*1), Z9
+	VPMOVZXBQ       1024(R9), Z10
+	VPRORVQ         Z10, Z9, Z9
+	MOVQ            8(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1032(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z10, Z9
+	MOVQ            16(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1040(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z10, Z9
+	MOVQ            24(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1048(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z10, Z9
+	MOVQ            32(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1056(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z10, Z9
+	MOVQ            40(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1064(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z10, Z9
+	MOVQ            48(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1072(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z10, Z9
+	MOVQ            56(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1080(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z10, Z9
+	VPMOVQB         Z9, X9
+	VMOVQ           X9, R9
+	MOVQ            R9, R10
+	SHRQ            $0x20, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x10, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x08, R10
+	ANDQ            R10, R9
+	MOVB            R9, (BX)
+	INCQ            BX
+	POPCNTQ         R9, R9
+	ADDQ            R9, SI
+	LEAQ            -8(AX), R9
+	CMPQ            DI, R9
+	CMOVQLT         DI, R9
+	IMULQ           stride+64(FP), R9
+	ADDQ            data_base+24(FP), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z9
+	VPBROADCASTQ    (R9)(R11*1), Z10
+	VMOVDQA64       Z10, K5, Z9
+	VPBROADCASTQ    (R9)(R11*2), Z10
+	VPBROADCASTQ    (R9)(R12*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VMOVDQA64       Z10, K6, Z9
+	VPBROADCASTQ    -8(R10), Z10
+	VPBROADCASTQ    -8(R10)(R11*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VPBROADCASTQ    -8(R10)(R11*2), Z11
+	VPBROADCASTQ    -8(R10)(R12*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VMOVDQA64       Z11, K6, Z10
+	LEAQ            (R9)(R11*4), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z11
+	VPBROADCASTQ    (R9)(R11*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VPBROADCASTQ    (R9)(R11*2), Z12
+	VPBROADCASTQ    (R9)(R12*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VMOVDQA64       Z12, K6, Z11
+	VPBROADCASTQ    -8(R10), Z12
+	VPBROADCASTQ    -8(R10)(R11*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VPBROADCASTQ    -8(R10)(R11*2), Z13
+	VPBROADCASTQ    -8(R10)(R12*1), Z14
+	VMOVDQA64       Z14, K5, Z13
+	VMOVDQA64       Z13, K6, Z12
+	LEAQ            (R9)(R11*4), R9
+	VMOVDQA64       Z11, K7, Z9
+	VMOVDQA64       Z12, K7, Z10
+	VPXORQ          Z1, Z9, Z9
+	VPXORQ          Z2, Z10, Z10
+	VPSHUFB         Z3, Z9, Z11
+	VPADDQ          Z10, Z11, Z11
+	VPADDQ          Z0, Z11, Z11
+	VPSHUFD         $0xb1, Z9, Z12
+	VPSHUFD         $0xb1, Z10, Z13
+	VPMULUDQ        Z10, Z9, Z14
+	VPMULUDQ        Z10, Z12, Z10
+	VPSRLQ          $0x20, Z14, Z15
+	VPADDQ          Z15, Z10, Z10
+	VPMULUDQ        Z13, Z9, Z9
+	VPANDQ          Z4, Z10, Z15
+	VPADDQ          Z15, Z9, Z9
+	VPMULUDQ        Z13, Z12, Z12
+	VPSRLQ          $0x20, Z10, Z10
+	VPADDQ          Z10, Z12, Z10
+	VPSRLQ          $0x20, Z9, Z12
+	VPADDQ          Z12, Z10, Z10
+	VPSLLQ          $0x20, Z9, Z9
+	VPANDQ          Z4, Z14, Z12
+	VPXORQ          Z12, Z9, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPADDQ          Z9, Z11, Z9
+	VPSRLQ          $0x25, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z5, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (DI), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPMULUDQ        Z8, Z9, Z11
+	VPMULUDQ        Z8, Z10, Z12
+	VPSRLQ          $0x20, Z12, Z12
+	VPADDQ          Z12, Z11, Z11
+	VPSRLQ          $0x20, Z11, Z11
+	VPSLLQ          $0x06, Z11, Z11
+	VMOVDQU64       Z11, (R9)
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSUBB          Z6, Z10, Z10
+	VMOVDQU64       Z10, 1024(R9)
+	LEAQ            (DI), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	MOVQ            (R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            8(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            16(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            24(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            32(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            40(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            48(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	MOVQ            56(R9), R9
+	PREFETCHT0      (CX)(R9*1)
+	ADDQ            $0x08, R8
+	ADDQ            $0x08, DI
+	CMPQ            DI, AX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R8), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	MOVQ            (R9), R10
+	VMOVDQU64       (CX)(R10*1), Z9
+	VPMOVZXBQ       1024(R9), Z10
+	VPRORVQ         Z10, Z9, Z9
+	MOVQ            8(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1032(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z10, Z9
+	MOVQ            16(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1040(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z10, Z9
+	MOVQ            24(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1048(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z10, Z9
+	MOVQ            32(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1056(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z10, Z9
+	MOVQ            40(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1064(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z10, Z9
+	MOVQ            48(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1072(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z10, Z9
+	MOVQ            56(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1080(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z10, Z9
+	VPMOVQB         Z9, X9
+	VMOVQ           X9, R9
+	MOVQ            R9, R10
+	SHRQ            $0x20, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x10, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x08, R10
+	ANDQ            R10, R9
+	MOVB            R9, (BX)
+	INCQ            BX
+	POPCNTQ         R9, R9
+	ADDQ            R9, SI
+	LEAQ            -8(AX), R9
+	CMPQ            DI, R9
+	CMOVQLT         DI, R9
+	IMULQ           stride+64(FP), R9
+	ADDQ            data_base+24(FP), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z9
+	VPBROADCASTQ    (R9)(R11*1), Z10
+	VMOVDQA64       Z10, K5, Z9
+	VPBROADCASTQ    (R9)(R11*2), Z10
+	VPBROADCASTQ    (R9)(R12*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VMOVDQA64       Z10, K6, Z9
+	VPBROADCASTQ    -8(R10), Z10
+	VPBROADCASTQ    -8(R10)(R11*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VPBROADCASTQ    -8(R10)(R11*2), Z11
+	VPBROADCASTQ    -8(R10)(R12*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VMOVDQA64       Z11, K6, Z10
+	LEAQ            (R9)(R11*4), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z11
+	VPBROADCASTQ    (R9)(R11*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VPBROADCASTQ    (R9)(R11*2), Z12
+	VPBROADCASTQ    (R9)(R12*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VMOVDQA64       Z12, K6, Z11
+	VPBROADCASTQ    -8(R10), Z12
+	VPBROADCASTQ    -8(R10)(R11*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VPBROADCASTQ    -8(R10)(R11*2), Z13
+	VPBROADCASTQ    -8(R10)(R12*1), Z14
+	VMOVDQA64       Z14, K5, Z13
+	VMOVDQA64       Z13, K6, Z12
+	LEAQ            (R9)(R11*4), R9
+	VMOVDQA64       Z11, K7, Z9
+	VMOVDQA64       Z12, K7, Z10
+	VPXORQ          Z1, Z9, Z9
+	VPXORQ          Z2, Z10, Z10
+	VPSHUFB         Z3, Z9, Z11
+	VPADDQ          Z10, Z11, Z11
+	VPADDQ          Z0, Z11, Z11
+	VPSHUFD         $0xb1, Z9, Z12
+	VPSHUFD         $0xb1, Z10, Z13
+	VPMULUDQ        Z10, Z9, Z14
+	VPMULUDQ        Z10, Z12, Z10
+	VPSRLQ          $0x20, Z14, Z15
+	VPADDQ          Z15, Z10, Z10
+	VPMULUDQ        Z13, Z9, Z9
+	VPANDQ          Z4, Z10, Z15
+	VPADDQ          Z15, Z9, Z9
+	VPMULUDQ        Z13, Z12, Z12
+	VPSRLQ          $0x20, Z10, Z10
+	VPADDQ          Z10, Z12, Z10
+	VPSRLQ          $0x20, Z9, Z12
+	VPADDQ          Z12, Z10, Z10
+	VPSLLQ          $0x20, Z9, Z9
+	VPANDQ          Z4, Z14, Z12
+	VPXORQ          Z12, Z9, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPADDQ          Z9, Z11, Z9
+	VPSRLQ          $0x25, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z5, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (DI), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPMULUDQ        Z8, Z9, Z11
+	VPMULUDQ        Z8, Z10, Z12
+	VPSRLQ          $0x20, Z12, Z12
+	VPADDQ          Z12, Z11, Z11
+	VPSRLQ          $0x20, Z11, Z11
+	VPSLLQ          $0x06, Z11, Z11
+	VMOVDQU64       Z11, (R9)
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSUBB          Z6, Z10, Z10
+	VMOVDQU64       Z10, 1024(R9)
+	ADDQ            $0x08, R8
+	ADDQ            $0x08, DI
+	CMPQ            DI, AX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R8), DI
+	ANDL            $0x7f, DI
+	LEAQ            (DX)(DI*8), DI
+	MOVQ            (DI), R9
+	VMOVDQU64       (CX)(R9*1), Z0
+	VPMOVZXBQ       1024(DI), Z1
+	VPRORVQ         Z1, Z0, Z0
+	MOVQ            8(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1032(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z1, Z0
+	MOVQ            16(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1040(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z1, Z0
+	MOVQ            24(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1048(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z1, Z0
+	MOVQ            32(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1056(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z1, Z0
+	MOVQ            40(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1064(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z1, Z0
+	MOVQ            48(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1072(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z1, Z0
+	MOVQ            56(DI), R9
+	VMOVDQU64       (CX)(R9*1), Z1
+	VPMOVZXBQ       1080(DI), Z2
+	VPRORVQ         Z2, Z1, Z1
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z1, Z0
+	VPMOVQB         Z0, X0
+	VMOVQ           X0, DI
+	MOVQ            DI, R9
+	SHRQ            $0x20, R9
+	ANDQ            R9, DI
+	MOVQ            DI, R9
+	SHRQ            $0x10, R9
+	ANDQ            R9, DI
+	MOVQ            DI, R9
+	SHRQ            $0x08, R9
+	ANDQ            R9, DI
+	MOVB            DI, (BX)
+	INCQ            BX
+	MOVQ            DI, R9
+	POPCNTQ         R9, R9
+	ADDQ            R9, SI
+	ADDQ            $0x08, R8
+	CMPQ            R8, AX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    DI, CX
+	POPCNTQ CX, CX
+	SUBQ    CX, SI
+	NEGQ    AX
+	ANDQ    $0x07, AX
+	SHRXQ   AX, DI, DI
+	MOVB    DI, -1(BX)
+	MOVQ    DI, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, SI
+	MOVQ    SI, hits+88(FP)
+	VZEROUPPER
+	RET
+
+DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
+GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA x165667919e3779f9<>+0(SB)/8, $0x165667919e3779f9
+GLOBL x165667919e3779f9<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000000000aa<>+0(SB)/8, $0x00000000000000aa
+GLOBL x00000000000000aa<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000000000cc<>+0(SB)/8, $0x00000000000000cc
+GLOBL x00000000000000cc<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000000000f0<>+0(SB)/8, $0x00000000000000f0
+GLOBL x00000000000000f0<>(SB), RODATA|NOPTR, $8
+
+// func addShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·addShortAVX512(SB), $2112-80
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Z0
+	VPBROADCASTQ CX, Z1
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    reverseWords<>+0(SB), Z3
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
+	KMOVB        x00000000000000aa<>+0(SB), K5
+	KMOVB        x00000000000000cc<>+0(SB), K6
+	KMOVB        x00000000000000f0<>+0(SB), K7
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z6
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	XORL         BX, BX
+	XORL         SI, SI
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(AX), DI
+	CMPQ         BX, DI
+	CMOVQLT      BX, DI
+	IMULQ        stride+64(FP), DI
+	ADDQ         data_base+24(FP), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z9
+	VPBROADCASTQ (DI)(R9*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (DI)(R9*2), Z10
+	VPBROADCASTQ (DI)(R10*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R8), Z10
+	VPBROADCASTQ -8(R8)(R9*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R8)(R9*2), Z11
+	VPBROADCASTQ -8(R8)(R10*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z11
+	VPBROADCASTQ (DI)(R9*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (DI)(R9*2), Z12
+	VPBROADCASTQ (DI)(R10*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R8), Z12
+	VPBROADCASTQ -8(R8)(R9*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R8)(R9*2), Z13
+	VPBROADCASTQ -8(R8)(R10*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (DI)(R9*4), DI
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (DI)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(DI)
+	MOVQ         blocks_len+8(FP), DI
+	CMPQ         DI, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         8(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         16(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         24(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         32(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         40(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         48(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+
+filled:
+	ADDQ $0x08, BX
+	CMPQ BX, AX
+	JGE  drain
+	CMPQ BX, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), DI
+	CMPQ DI, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (SI), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R8
+	VPMOVZXBQ    1024(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         8(DI), R8
+	VPMOVZXBQ    1032(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         16(DI), R8
+	VPMOVZXBQ    1040(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         24(DI), R8
+	VPMOVZXBQ    1048(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         32(DI), R8
+	VPMOVZXBQ    1056(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         40(DI), R8
+	VPMOVZXBQ    1064(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         48(DI), R8
+	VPMOVZXBQ    1072(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         56(DI), R8
+	VPMOVZXBQ    1080(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	LEAQ         -8(AX), DI
+	CMPQ         BX, DI
+	CMOVQLT      BX, DI
+	IMULQ        stride+64(FP), DI
+	ADDQ         data_base+24(FP), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z9
+	VPBROADCASTQ (DI)(R9*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (DI)(R9*2), Z10
+	VPBROADCASTQ (DI)(R10*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R8), Z10
+	VPBROADCASTQ -8(R8)(R9*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R8)(R9*2), Z11
+	VPBROADCASTQ -8(R8)(R10*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z11
+	VPBROADCASTQ (DI)(R9*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (DI)(R9*2), Z12
+	VPBROADCASTQ (DI)(R10*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R8), Z12
+	VPBROADCASTQ -8(R8)(R9*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R8)(R9*2), Z13
+	VPBROADCASTQ -8(R8)(R10*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (DI)(R9*4), DI
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (DI)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(DI)
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         8(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         16(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         24(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         32(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         40(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         48(DI), R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	ADDQ         $0x08, SI
+	ADDQ         $0x08, BX
+	CMPQ         BX, AX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (SI), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R8
+	VPMOVZXBQ    1024(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         8(DI), R8
+	VPMOVZXBQ    1032(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         16(DI), R8
+	VPMOVZXBQ    1040(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         24(DI), R8
+	VPMOVZXBQ    1048(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         32(DI), R8
+	VPMOVZXBQ    1056(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         40(DI), R8
+	VPMOVZXBQ    1064(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         48(DI), R8
+	VPMOVZXBQ    1072(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	MOVQ         56(DI), R8
+	VPMOVZXBQ    1080(DI), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VPORQ        (CX)(R8*1), Z9, Z9
+	VMOVDQU64    Z9, (CX)(R8*1)
+	LEAQ         -8(AX), DI
+	CMPQ         BX, DI
+	CMOVQLT      BX, DI
+	IMULQ        stride+64(FP), DI
+	ADDQ         data_base+24(FP), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z9
+	VPBROADCASTQ (DI)(R9*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (DI)(R9*2), Z10
+	VPBROADCASTQ (DI)(R10*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R8), Z10
+	VPBROADCASTQ -8(R8)(R9*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R8)(R9*2), Z11
+	VPBROADCASTQ -8(R8)(R10*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         DI, R8
+	MOVQ         stride+64(FP), R9
+	LEAQ         (R9)(R9*2), R10
+	ADDQ         width+56(FP), R8
+	VPBROADCASTQ (DI), Z11
+	VPBROADCASTQ (DI)(R9*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (DI)(R9*2), Z12
+	VPBROADCASTQ (DI)(R10*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R8), Z12
+	VPBROADCASTQ -8(R8)(R9*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R8)(R9*2), Z13
+	VPBROADCASTQ -8(R8)(R10*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (DI)(R9*4), DI
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (BX), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (DI)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(DI)
+	ADDQ         $0x08, SI
+	ADDQ         $0x08, BX
+	CMPQ         BX, AX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (SI), BX
+	ANDL      $0x7f, BX
+	LEAQ      (DX)(BX*8), BX
+	MOVQ      (BX), DI
+	VPMOVZXBQ 1024(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      8(BX), DI
+	VPMOVZXBQ 1032(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      16(BX), DI
+	VPMOVZXBQ 1040(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      24(BX), DI
+	VPMOVZXBQ 1048(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      32(BX), DI
+	VPMOVZXBQ 1056(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      40(BX), DI
+	VPMOVZXBQ 1064(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      48(BX), DI
+	VPMOVZXBQ 1072(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	MOVQ      56(BX), DI
+	VPMOVZXBQ 1080(BX), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VPORQ     (CX)(DI*1), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*1)
+	ADDQ      $0x08, SI
+	CMPQ      SI, AX
+	JLT       drain
+	VZEROUPPER
+	RET
+
+// func testAndAddShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·testAndAddShortAVX512(SB), $2112-96
+	MOVQ         seed+72(FP), AX
+	MOVQ         $0x6782737bea4239b9, CX
+	MOVQ         $0xaf56bc3b0996523a, DX
+	ADDQ         AX, CX
+	SUBQ         AX, DX
+	VPBROADCASTQ width+56(FP), Z0
+	VPBROADCASTQ CX, Z1
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    reverseWords<>+0(SB), Z3
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
+	KMOVB        x00000000000000aa<>+0(SB), K5
+	KMOVB        x00000000000000cc<>+0(SB), K6
+	KMOVB        x00000000000000f0<>+0(SB), K7
+	MOVQ         keys+48(FP), AX
+	MOVQ         blocks_base+0(FP), CX
+	LEAQ         63(SP), DX
+	ANDQ         $-64, DX
+	VPBROADCASTQ x0000000000000001<>+0(SB), Z6
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+80(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z9
+	VPBROADCASTQ (R9)(R11*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (R9)(R11*2), Z10
+	VPBROADCASTQ (R9)(R12*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R10), Z10
+	VPBROADCASTQ -8(R10)(R11*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R10)(R11*2), Z11
+	VPBROADCASTQ -8(R10)(R12*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (R9)(R11*4), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z11
+	VPBROADCASTQ (R9)(R11*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (R9)(R11*2), Z12
+	VPBROADCASTQ (R9)(R12*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R10), Z12
+	VPBROADCASTQ -8(R10)(R11*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R10)(R11*2), Z13
+	VPBROADCASTQ -8(R10)(R12*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (R9)(R11*4), R9
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (R9)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(R9)
+	MOVQ         blocks_len+8(FP), R9
+	CMPQ         R9, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+
+filled:
+	ADDQ $0x08, DI
+	CMPQ DI, AX
+	JGE  drain
+	CMPQ DI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R9
+	CMPQ R9, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (R8), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	XORL         R10, R10
+	MOVQ         (R9), R11
+	VPMOVZXBQ    1024(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         1(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         8(R9), R11
+	VPMOVZXBQ    1032(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         2(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         16(R9), R11
+	VPMOVZXBQ    1040(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         4(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         24(R9), R11
+	VPMOVZXBQ    1048(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         8(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         32(R9), R11
+	VPMOVZXBQ    1056(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         16(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         40(R9), R11
+	VPMOVZXBQ    1064(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         32(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         48(R9), R11
+	VPMOVZXBQ    1072(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         64(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         56(R9), R11
+	VPMOVZXBQ    1080(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         128(R10), R9
+	CMOVQEQ      R9, R10
+	MOVB         R10, (BX)
+	INCQ         BX
+	MOVQ         R10, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z9
+	VPBROADCASTQ (R9)(R11*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (R9)(R11*2), Z10
+	VPBROADCASTQ (R9)(R12*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R10), Z10
+	VPBROADCASTQ -8(R10)(R11*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R10)(R11*2), Z11
+	VPBROADCASTQ -8(R10)(R12*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (R9)(R11*4), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z11
+	VPBROADCASTQ (R9)(R11*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (R9)(R11*2), Z12
+	VPBROADCASTQ (R9)(R12*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R10), Z12
+	VPBROADCASTQ -8(R10)(R11*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R10)(R11*2), Z13
+	VPBROADCASTQ -8(R10)(R12*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (R9)(R11*4), R9
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (R9)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(R9)
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (R8), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	XORL         R10, R10
+	MOVQ         (R9), R11
+	VPMOVZXBQ    1024(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         1(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         8(R9), R11
+	VPMOVZXBQ    1032(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         2(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         16(R9), R11
+	VPMOVZXBQ    1040(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         4(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         24(R9), R11
+	VPMOVZXBQ    1048(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         8(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         32(R9), R11
+	VPMOVZXBQ    1056(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         16(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         40(R9), R11
+	VPMOVZXBQ    1064(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         32(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         48(R9), R11
+	VPMOVZXBQ    1072(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         64(R10), R11
+	CMOVQEQ      R11, R10
+	MOVQ         56(R9), R11
+	VPMOVZXBQ    1080(R9), Z9
+	VPROLVQ      Z9, Z6, Z9
+	VMOVDQU64    (CX)(R11*1), Z10
+	VPORQ        Z10, Z9, Z11
+	VMOVDQU64    Z11, (CX)(R11*1)
+	VPANDNQ      Z9, Z10, Z9
+	VPTESTMQ     Z9, Z9, K1
+	KORTESTB     K1, K1
+	LEAQ         128(R10), R9
+	CMOVQEQ      R9, R10
+	MOVB         R10, (BX)
+	INCQ         BX
+	MOVQ         R10, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z9
+	VPBROADCASTQ (R9)(R11*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ (R9)(R11*2), Z10
+	VPBROADCASTQ (R9)(R12*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	VPBROADCASTQ -8(R10), Z10
+	VPBROADCASTQ -8(R10)(R11*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VPBROADCASTQ -8(R10)(R11*2), Z11
+	VPBROADCASTQ -8(R10)(R12*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VMOVDQA64    Z11, K6, Z10
+	LEAQ         (R9)(R11*4), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Z11
+	VPBROADCASTQ (R9)(R11*1), Z12
+	VMOVDQA64    Z12, K5, Z11
+	VPBROADCASTQ (R9)(R11*2), Z12
+	VPBROADCASTQ (R9)(R12*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VMOVDQA64    Z12, K6, Z11
+	VPBROADCASTQ -8(R10), Z12
+	VPBROADCASTQ -8(R10)(R11*1), Z13
+	VMOVDQA64    Z13, K5, Z12
+	VPBROADCASTQ -8(R10)(R11*2), Z13
+	VPBROADCASTQ -8(R10)(R12*1), Z14
+	VMOVDQA64    Z14, K5, Z13
+	VMOVDQA64    Z13, K6, Z12
+	LEAQ         (R9)(R11*4), R9
+	VMOVDQA64    Z11, K7, Z9
+	VMOVDQA64    Z12, K7, Z10
+	VPXORQ       Z1, Z9, Z9
+	VPXORQ       Z2, Z10, Z10
+	VPSHUFB      Z3, Z9, Z11
+	VPADDQ       Z10, Z11, Z11
+	VPADDQ       Z0, Z11, Z11
+	VPSHUFD      $0xb1, Z9, Z12
+	VPSHUFD      $0xb1, Z10, Z13
+	VPMULUDQ     Z10, Z9, Z14
+	VPMULUDQ     Z10, Z12, Z10
+	VPSRLQ       $0x20, Z14, Z15
+	VPADDQ       Z15, Z10, Z10
+	VPMULUDQ     Z13, Z9, Z9
+	VPANDQ       Z4, Z10, Z15
+	VPADDQ       Z15, Z9, Z9
+	VPMULUDQ     Z13, Z12, Z12
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z12, Z10
+	VPSRLQ       $0x20, Z9, Z12
+	VPADDQ       Z12, Z10, Z10
+	VPSLLQ       $0x20, Z9, Z9
+	VPANDQ       Z4, Z14, Z12
+	VPXORQ       Z12, Z9, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPADDQ       Z9, Z11, Z9
+	VPSRLQ       $0x25, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z5, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPMULUDQ     Z8, Z9, Z11
+	VPMULUDQ     Z8, Z10, Z12
+	VPSRLQ       $0x20, Z12, Z12
+	VPADDQ       Z12, Z11, Z11
+	VPSRLQ       $0x20, Z11, Z11
+	VPSLLQ       $0x06, Z11, Z11
+	VMOVDQU64    Z11, (R9)
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z7, Z9, Z10
+	VMOVDQU64    Z10, 1024(R9)
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ      (R8), DI
+	ANDL      $0x7f, DI
+	LEAQ      (DX)(DI*8), DI
+	XORL      R9, R9
+	MOVQ      (DI), R10
+	VPMOVZXBQ 1024(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      8(DI), R10
+	VPMOVZXBQ 1032(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      16(DI), R10
+	VPMOVZXBQ 1040(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      24(DI), R10
+	VPMOVZXBQ 1048(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      32(DI), R10
+	VPMOVZXBQ 1056(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      40(DI), R10
+	VPMOVZXBQ 1064(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      48(DI), R10
+	VPMOVZXBQ 1072(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R9), R10
+	CMOVQEQ   R10, R9
+	MOVQ      56(DI), R10
+	VPMOVZXBQ 1080(DI), Z0
+	VPROLVQ   Z0, Z6, Z0
+	VMOVDQU64 (CX)(R10*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (CX)(R10*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R9), DI
+	CMOVQEQ   DI, R9
+	MOVB      R9, (BX)
+	INCQ      BX
+	MOVQ      R9, DI
+	POPCNTQ   DI, DI
+	ADDQ      DI, SI
+	ADDQ      $0x08, R8
+	CMPQ      R8, AX
+	JLT       drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R9, CX
+	POPCNTQ CX, CX
+	SUBQ    CX, SI
+	NEGQ    AX
+	ANDQ    $0x07, AX
+	SHRXQ   AX, R9, R9
+	MOVB    R9, -1(BX)
+	MOVQ    R9, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, SI
+	MOVQ    SI, hits+88(FP)
+	VZEROUPPER
+	RET
+
+// func queryVBMI(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryAVX512(SB), $1088-64
+TEXT ·queryVBMI(SB), $2112-64
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
@@ -1020,165 +11121,271 @@ TEXT ·queryAVX512(SB), $1088-64
 	KMOVQ        x4444444444444444<>+0(SB), K2
 	KMOVQ        x8888888888888888<>+0(SB), K3
 	KMOVW        x000000000000aaaa<>+0(SB), K4
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z2
+	VPBROADCASTQ blocks_len+8(FP), Z3
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z2
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z3
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
 
+	// Locate the first groups.
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU64  (AX)(R12*8), Z4
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z4
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
 	VPXORD     Z5, Z5, Z5
-	VPMULLQ    Z3, Z4, Z5
+	VPMULLQ    Z2, Z4, Z5
 	VPSRLQ     $0x20, Z5, Z4
-	VPMULUDQ   Z2, Z4, Z6
-	VPMULUDQ   Z2, Z5, Z7
+	VPMULUDQ   Z3, Z4, Z6
+	VPMULUDQ   Z3, Z5, Z7
 	VPSRLQ     $0x20, Z7, Z7
 	VPADDQ     Z7, Z6, Z6
 	VPSRLQ     $0x20, Z6, Z6
+	VPSLLQ     $0x06, Z6, Z6
+	VMOVDQU64  Z6, (R10)
 	VPXORQ     Z4, Z5, Z4
 	VPXORD     Z5, Z5, Z5
-	VPMULLQ    Z3, Z4, Z5
-	VPSLLQ     $0x06, Z6, Z4
-	VMOVDQU64  Z4, (R11)
+	VPMULLQ    Z2, Z4, Z5
 	VPERMB     Z5, Z1, Z5
-	VMOVDQU64  Z5, 512(R11)
-	TESTQ      R8, R8
+	VMOVDQU64  Z5, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
 	JLE        filled
-	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       32(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       48(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       56(R11), R11
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
 	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64      512(R11), Z4
-	MOVQ           (R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, Z5
-	MOVQ           8(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K1, Z5
-	MOVQ           16(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K2, Z5
-	MOVQ           24(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K3, Z5
-	MOVQ           32(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, Z6
-	MOVQ           40(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K1, Z6
-	MOVQ           48(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K2, Z6
-	MOVQ           56(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z4, K3, Z6
+far:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z4
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z5
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z5
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z5
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K3, Z5
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z6
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z6
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z6
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z4, K3, Z6
 	VMOVDQA32      Z6, K4, Z5
 	VPTESTMB       Z0, Z5, K0
-	KMOVQ          K0, R12
-	MOVQ           R12, R13
-	SHRQ           $0x20, R13
-	ANDQ           R13, R12
-	MOVQ           R12, R13
-	SHRQ           $0x10, R13
-	ANDQ           R13, R12
-	MOVQ           R12, R13
-	SHRQ           $0x08, R13
-	ANDQ           R13, R12
-	MOVB           R12, (SI)
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
 	INCQ           SI
-	MOVQ           R12, R13
-	POPCNTQ        R13, R13
-	ADDQ           R13, DI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VMOVDQU64      (AX)(R10*8), Z4
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPSRLQ         $0x20, Z5, Z4
+	VPMULUDQ       Z3, Z4, Z6
+	VPMULUDQ       Z3, Z5, Z7
+	VPSRLQ         $0x20, Z7, Z7
+	VPADDQ         Z7, Z6, Z6
+	VPSRLQ         $0x20, Z6, Z6
+	VPSLLQ         $0x06, Z6, Z6
+	VMOVDQU64      Z6, (R10)
+	VPXORQ         Z4, Z5, Z4
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPERMB         Z5, Z1, Z5
+	VMOVDQU64      Z5, 1024(R10)
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	MOVQ           (R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           8(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           16(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           24(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           32(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           40(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           48(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           56(R10), R10
+	PREFETCHT0     (DX)(R10*1)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            far
+	JMP            drain
+
+near:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z4
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z5
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z5
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z5
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K3, Z5
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z6
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z6
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z6
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z4, K3, Z6
+	VMOVDQA32      Z6, K4, Z5
+	VPTESTMB       Z0, Z5, K0
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
+	INCQ           SI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VMOVDQU64      (AX)(R10*8), Z4
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPSRLQ         $0x20, Z5, Z4
+	VPMULUDQ       Z3, Z4, Z6
+	VPMULUDQ       Z3, Z5, Z7
+	VPSRLQ         $0x20, Z7, Z7
+	VPADDQ         Z7, Z6, Z6
+	VPSRLQ         $0x20, Z6, Z6
+	VPSLLQ         $0x06, Z6, Z6
+	VMOVDQU64      Z6, (R10)
+	VPXORQ         Z4, Z5, Z4
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPERMB         Z5, Z1, Z5
+	VMOVDQU64      Z5, 1024(R10)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            near
+
+	// Probe the last groups.
+drain:
+	LEAQ           (R9), AX
+	ANDL           $0x7f, AX
+	LEAQ           (BX)(AX*8), AX
+	VMOVDQU64      1024(AX), Z1
+	MOVQ           (AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, Z2
+	MOVQ           8(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, K1, Z2
+	MOVQ           16(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, K2, Z2
+	MOVQ           24(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, K3, Z2
+	MOVQ           32(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, Z3
+	MOVQ           40(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, K1, Z3
+	MOVQ           48(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z1, K2, Z3
+	MOVQ           56(AX), AX
+	VPMULTISHIFTQB (DX)(AX*1), Z1, K3, Z3
+	VMOVDQA32      Z3, K4, Z2
+	VPTESTMB       Z0, Z2, K0
+	KMOVQ          K0, AX
+	MOVQ           AX, R8
+	SHRQ           $0x20, R8
+	ANDQ           R8, AX
+	MOVQ           AX, R8
+	SHRQ           $0x10, R8
+	ANDQ           R8, AX
+	MOVQ           AX, R8
+	SHRQ           $0x08, R8
+	ANDQ           R8, AX
+	MOVB           AL, (SI)
+	INCQ           SI
+	MOVQ           AX, R8
+	POPCNTQ        R8, R8
+	ADDQ           R8, DI
+	ADDQ           $0x08, R9
 	CMPQ           R9, CX
-	JGE            next
-
-	// Locate a group.
-	LEAQ       -8(CX), R13
-	CMPQ       R9, R13
-	CMOVQLT    R9, R13
-	VMOVDQU64  (AX)(R13*8), Z4
-	VPXORD     Z5, Z5, Z5
-	VPMULLQ    Z3, Z4, Z5
-	VPSRLQ     $0x20, Z5, Z4
-	VPMULUDQ   Z2, Z4, Z6
-	VPMULUDQ   Z2, Z5, Z7
-	VPSRLQ     $0x20, Z7, Z7
-	VPADDQ     Z7, Z6, Z6
-	VPSRLQ     $0x20, Z6, Z6
-	VPXORQ     Z4, Z5, Z4
-	VPXORD     Z5, Z5, Z5
-	VPMULLQ    Z3, Z4, Z5
-	VPSLLQ     $0x06, Z6, Z4
-	VMOVDQU64  Z4, (R11)
-	VPERMB     Z5, Z1, Z5
-	VMOVDQU64  Z5, 512(R11)
-	TESTQ      R8, R8
-	JLE        refilled
-	MOVQ       (R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       8(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       16(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       24(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       32(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       40(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       48(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	JLT            drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
@@ -1210,412 +11417,17 @@ GLOBL x8888888888888888<>(SB), RODATA|NOPTR, $8
 DATA x000000000000aaaa<>+0(SB)/8, $0x000000000000aaaa
 GLOBL x000000000000aaaa<>(SB), RODATA|NOPTR, $8
 
-// func addAVX512(blocks [][64]byte, hashes []uint64)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·addAVX512(SB), $1088-48
-	MOVQ         hashes_base+24(FP), AX
-	MOVQ         hashes_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ x0000000000000001<>+0(SB), Z0
-	VPBROADCASTQ blocks_len+8(FP), Z1
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z2
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
-	XORL         DI, DI
-	XORL         R8, R8
-
-fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU64  (AX)(R10*8), Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSRLQ     $0x20, Z4, Z3
-	VPMULUDQ   Z1, Z3, Z5
-	VPMULUDQ   Z1, Z4, Z6
-	VPSRLQ     $0x20, Z6, Z6
-	VPADDQ     Z6, Z5, Z5
-	VPSRLQ     $0x20, Z5, Z5
-	VPXORQ     Z3, Z4, Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSLLQ     $0x06, Z5, Z3
-	VMOVDQU64  Z3, (R9)
-	VMOVDQU64  Z4, 512(R9)
-	TESTQ      SI, SI
-	JLE        filled
-	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
-
-filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ      (R9), R10
-	VPMOVZXBQ 512(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      8(R9), R10
-	VPMOVZXBQ 520(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      16(R9), R10
-	VPMOVZXBQ 528(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      24(R9), R10
-	VPMOVZXBQ 536(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      32(R9), R10
-	VPMOVZXBQ 544(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      40(R9), R10
-	VPMOVZXBQ 552(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      48(R9), R10
-	VPMOVZXBQ 560(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	MOVQ      56(R9), R10
-	VPMOVZXBQ 568(R9), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VPORQ     (DX)(R10*1), Z3, Z3
-	VMOVDQU64 Z3, (DX)(R10*1)
-	CMPQ      DI, CX
-	JGE       next
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU64  (AX)(R10*8), Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSRLQ     $0x20, Z4, Z3
-	VPMULUDQ   Z1, Z3, Z5
-	VPMULUDQ   Z1, Z4, Z6
-	VPSRLQ     $0x20, Z6, Z6
-	VPADDQ     Z6, Z5, Z5
-	VPSRLQ     $0x20, Z5, Z5
-	VPXORQ     Z3, Z4, Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSLLQ     $0x06, Z5, Z3
-	VMOVDQU64  Z3, (R9)
-	VMOVDQU64  Z4, 512(R9)
-	TESTQ      SI, SI
-	JLE        refilled
-	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
-
-refilled:
-	ADDQ $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func testAndAddAVX512(blocks [][64]byte, hashes []uint64, found *[128]byte) (hits int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
-TEXT ·testAndAddAVX512(SB), $1088-64
-	MOVQ         hashes_base+24(FP), AX
-	MOVQ         hashes_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ x0000000000000001<>+0(SB), Z0
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z1
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z2
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU64  (AX)(R12*8), Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSRLQ     $0x20, Z4, Z3
-	VPMULUDQ   Z1, Z3, Z5
-	VPMULUDQ   Z1, Z4, Z6
-	VPSRLQ     $0x20, Z6, Z6
-	VPADDQ     Z6, Z5, Z5
-	VPSRLQ     $0x20, Z5, Z5
-	VPXORQ     Z3, Z4, Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSLLQ     $0x06, Z5, Z3
-	VMOVDQU64  Z3, (R11)
-	VMOVDQU64  Z4, 512(R11)
-	TESTQ      R8, R8
-	JLE        filled
-	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       32(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       48(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	XORL      R12, R12
-	MOVQ      (R11), R13
-	VPMOVZXBQ 512(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      1(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      8(R11), R13
-	VPMOVZXBQ 520(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      2(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      16(R11), R13
-	VPMOVZXBQ 528(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      4(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      24(R11), R13
-	VPMOVZXBQ 536(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      8(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      32(R11), R13
-	VPMOVZXBQ 544(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      16(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      40(R11), R13
-	VPMOVZXBQ 552(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      32(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      48(R11), R13
-	VPMOVZXBQ 560(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      64(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      56(R11), R13
-	VPMOVZXBQ 568(R11), Z3
-	VPROLVQ   Z3, Z0, Z3
-	VMOVDQU64 (DX)(R13*1), Z4
-	VPORQ     Z4, Z3, Z5
-	VMOVDQU64 Z5, (DX)(R13*1)
-	VPANDNQ   Z3, Z4, Z3
-	VPTESTMQ  Z3, Z3, K1
-	KORTESTB  K1, K1
-	LEAQ      128(R12), R13
-	CMOVQEQ   R13, R12
-	MOVB      R12, (SI)
-	INCQ      SI
-	MOVQ      R12, R13
-	POPCNTQ   R13, R13
-	ADDQ      R13, DI
-	CMPQ      R9, CX
-	JGE       next
-
-	// Locate a group.
-	LEAQ       -8(CX), R13
-	CMPQ       R9, R13
-	CMOVQLT    R9, R13
-	VMOVDQU64  (AX)(R13*8), Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSRLQ     $0x20, Z4, Z3
-	VPMULUDQ   Z1, Z3, Z5
-	VPMULUDQ   Z1, Z4, Z6
-	VPSRLQ     $0x20, Z6, Z6
-	VPADDQ     Z6, Z5, Z5
-	VPSRLQ     $0x20, Z5, Z5
-	VPXORQ     Z3, Z4, Z3
-	VPXORD     Z4, Z4, Z4
-	VPMULLQ    Z2, Z3, Z4
-	VPSLLQ     $0x06, Z5, Z3
-	VMOVDQU64  Z3, (R11)
-	VMOVDQU64  Z4, 512(R11)
-	TESTQ      R8, R8
-	JLE        refilled
-	MOVQ       (R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       8(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       16(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       24(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       32(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       40(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       48(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
-	VZEROUPPER
-	RET
-
-// func queryIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func queryIntsVBMI(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryIntsAVX512(SB), $1088-72
-	VPBROADCASTQ x0000000000000008<>+0(SB), Z0
+TEXT ·queryIntsVBMI(SB), $2112-72
 	MOVQ         seed+48(FP), AX
 	MOVL         AX, CX
 	BSWAPQ       CX
 	XORQ         AX, CX
 	MOVQ         $0xc73ab174c5ecd5a2, AX
 	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z1
+	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         keys_base+24(FP), AX
 	MOVQ         keys_len+32(FP), CX
@@ -1628,677 +11440,322 @@ TEXT ·queryIntsAVX512(SB), $1088-72
 	KMOVQ        x4444444444444444<>+0(SB), K2
 	KMOVQ        x8888888888888888<>+0(SB), K3
 	KMOVW        x000000000000aaaa<>+0(SB), K4
-	MOVQ         found+56(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z5
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z6
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VPSHUFD    $0xb1, (AX)(R12*8), Z7
-	VPXORQ     Z1, Z7, Z7
-	VPROLQ     $0x31, Z7, Z8
-	VPXORQ     Z8, Z7, Z8
-	VPROLQ     $0x18, Z7, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z2, Z7, Z8
-	VPSRLQ     $0x23, Z8, Z7
-	VPADDQ     Z0, Z7, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z2, Z7, Z8
-	VPSRLQ     $0x1c, Z8, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z6, Z7, Z8
-	VPSRLQ     $0x20, Z8, Z7
-	VPMULUDQ   Z5, Z7, Z9
-	VPMULUDQ   Z5, Z8, Z10
-	VPSRLQ     $0x20, Z10, Z10
-	VPADDQ     Z10, Z9, Z9
-	VPSRLQ     $0x20, Z9, Z9
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z6, Z7, Z8
-	VPSLLQ     $0x06, Z9, Z7
-	VMOVDQU64  Z7, (R11)
-	VPERMB     Z8, Z4, Z8
-	VMOVDQU64  Z8, 512(R11)
-	TESTQ      R8, R8
-	JLE        filled
-	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       32(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       48(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	VMOVDQU64      512(R11), Z7
-	MOVQ           (R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, Z8
-	MOVQ           8(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K1, Z8
-	MOVQ           16(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K2, Z8
-	MOVQ           24(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K3, Z8
-	MOVQ           32(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, Z9
-	MOVQ           40(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K1, Z9
-	MOVQ           48(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K2, Z9
-	MOVQ           56(R11), R12
-	VPMULTISHIFTQB (DX)(R12*1), Z7, K3, Z9
-	VMOVDQA32      Z9, K4, Z8
-	VPTESTMB       Z3, Z8, K0
-	KMOVQ          K0, R12
-	MOVQ           R12, R13
-	SHRQ           $0x20, R13
-	ANDQ           R13, R12
-	MOVQ           R12, R13
-	SHRQ           $0x10, R13
-	ANDQ           R13, R12
-	MOVQ           R12, R13
-	SHRQ           $0x08, R13
-	ANDQ           R13, R12
-	MOVB           R12, (SI)
-	INCQ           SI
-	MOVQ           R12, R13
-	POPCNTQ        R13, R13
-	ADDQ           R13, DI
-	CMPQ           R9, CX
-	JGE            next
-
-	// Locate a group.
-	LEAQ       -8(CX), R13
-	CMPQ       R9, R13
-	CMOVQLT    R9, R13
-	VPSHUFD    $0xb1, (AX)(R13*8), Z7
-	VPXORQ     Z1, Z7, Z7
-	VPROLQ     $0x31, Z7, Z8
-	VPXORQ     Z8, Z7, Z8
-	VPROLQ     $0x18, Z7, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z2, Z7, Z8
-	VPSRLQ     $0x23, Z8, Z7
-	VPADDQ     Z0, Z7, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z2, Z7, Z8
-	VPSRLQ     $0x1c, Z8, Z7
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z6, Z7, Z8
-	VPSRLQ     $0x20, Z8, Z7
-	VPMULUDQ   Z5, Z7, Z9
-	VPMULUDQ   Z5, Z8, Z10
-	VPSRLQ     $0x20, Z10, Z10
-	VPADDQ     Z10, Z9, Z9
-	VPSRLQ     $0x20, Z9, Z9
-	VPXORQ     Z7, Z8, Z7
-	VPXORD     Z8, Z8, Z8
-	VPMULLQ    Z6, Z7, Z8
-	VPSLLQ     $0x06, Z9, Z7
-	VMOVDQU64  Z7, (R11)
-	VPERMB     Z8, Z4, Z8
-	VMOVDQU64  Z8, 512(R11)
-	TESTQ      R8, R8
-	JLE        refilled
-	MOVQ       (R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       8(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       16(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       24(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       32(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       40(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       48(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+64(FP)
-	VZEROUPPER
-	RET
-
-DATA x0000000000000008<>+0(SB)/8, $0x0000000000000008
-GLOBL x0000000000000008<>(SB), RODATA|NOPTR, $8
-
-DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
-GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
-
-// func addIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·addIntsAVX512(SB), $1088-56
-	VPBROADCASTQ x0000000000000008<>+0(SB), Z0
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z1
-	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
-	MOVQ         keys_base+24(FP), AX
-	MOVQ         keys_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ x0000000000000001<>+0(SB), Z3
-	VPBROADCASTQ blocks_len+8(FP), Z4
 	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z5
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	VPBROADCASTQ blocks_len+8(FP), Z6
+	MOVQ         found+56(FP), SI
 	XORL         DI, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
+	// Locate the first groups.
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
 	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VPSHUFD    $0xb1, (AX)(R10*8), Z6
-	VPXORQ     Z1, Z6, Z6
-	VPROLQ     $0x31, Z6, Z7
-	VPXORQ     Z7, Z6, Z7
-	VPROLQ     $0x18, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x23, Z7, Z6
-	VPADDQ     Z0, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x1c, Z7, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSRLQ     $0x20, Z7, Z6
-	VPMULUDQ   Z4, Z6, Z8
-	VPMULUDQ   Z4, Z7, Z9
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Z7
+	VPXORQ     Z0, Z7, Z7
+	VPROLQ     $0x18, Z7, Z8
+	VPXORQ     Z8, Z7, Z8
+	VPROLQ     $0x31, Z7, Z7
+	VPXORQ     Z7, Z8, Z7
+	VPXORD     Z8, Z8, Z8
+	VPMULLQ    Z2, Z7, Z8
+	VPSRLQ     $0x23, Z8, Z7
+	VPADDQ     Z1, Z7, Z7
+	VPXORQ     Z7, Z8, Z7
+	VPXORD     Z8, Z8, Z8
+	VPMULLQ    Z2, Z7, Z8
+	VPSRLQ     $0x1c, Z8, Z7
+	VPXORQ     Z7, Z8, Z7
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPXORD     Z8, Z8, Z8
+	VPMULLQ    Z5, Z7, Z8
+	VPSRLQ     $0x20, Z8, Z7
+	VPMULUDQ   Z6, Z7, Z9
+	VPMULUDQ   Z6, Z8, Z10
+	VPSRLQ     $0x20, Z10, Z10
+	VPADDQ     Z10, Z9, Z9
 	VPSRLQ     $0x20, Z9, Z9
-	VPADDQ     Z9, Z8, Z8
-	VPSRLQ     $0x20, Z8, Z8
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSLLQ     $0x06, Z8, Z6
-	VMOVDQU64  Z6, (R9)
-	VMOVDQU64  Z7, 512(R9)
-	TESTQ      SI, SI
+	VPSLLQ     $0x06, Z9, Z9
+	VMOVDQU64  Z9, (R10)
+	VPXORQ     Z7, Z8, Z7
+	VPXORD     Z8, Z8, Z8
+	VPMULLQ    Z5, Z7, Z8
+	VPERMB     Z8, Z4, Z8
+	VMOVDQU64  Z8, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
 	JLE        filled
-	MOVQ       (R9), R10
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
 	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ      (R9), R10
-	VPMOVZXBQ 512(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      8(R9), R10
-	VPMOVZXBQ 520(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      16(R9), R10
-	VPMOVZXBQ 528(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      24(R9), R10
-	VPMOVZXBQ 536(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      32(R9), R10
-	VPMOVZXBQ 544(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      40(R9), R10
-	VPMOVZXBQ 552(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      48(R9), R10
-	VPMOVZXBQ 560(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	MOVQ      56(R9), R10
-	VPMOVZXBQ 568(R9), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VPORQ     (DX)(R10*1), Z6, Z6
-	VMOVDQU64 Z6, (DX)(R10*1)
-	CMPQ      DI, CX
-	JGE       next
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VPSHUFD    $0xb1, (AX)(R10*8), Z6
-	VPXORQ     Z1, Z6, Z6
-	VPROLQ     $0x31, Z6, Z7
-	VPXORQ     Z7, Z6, Z7
-	VPROLQ     $0x18, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x23, Z7, Z6
-	VPADDQ     Z0, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x1c, Z7, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSRLQ     $0x20, Z7, Z6
-	VPMULUDQ   Z4, Z6, Z8
-	VPMULUDQ   Z4, Z7, Z9
-	VPSRLQ     $0x20, Z9, Z9
-	VPADDQ     Z9, Z8, Z8
-	VPSRLQ     $0x20, Z8, Z8
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSLLQ     $0x06, Z8, Z6
-	VMOVDQU64  Z6, (R9)
-	VMOVDQU64  Z7, 512(R9)
-	TESTQ      SI, SI
-	JLE        refilled
-	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
-
-refilled:
-	ADDQ $0x08, DI
-
-next:
 	ADDQ $0x08, R8
 	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func testAndAddIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
-TEXT ·testAndAddIntsAVX512(SB), $1088-72
-	VPBROADCASTQ x0000000000000008<>+0(SB), Z0
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z1
-	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
-	MOVQ         keys_base+24(FP), AX
-	MOVQ         keys_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VPBROADCASTQ x0000000000000001<>+0(SB), Z3
-	MOVQ         found+56(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z4
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z5
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VPSHUFD    $0xb1, (AX)(R12*8), Z6
-	VPXORQ     Z1, Z6, Z6
-	VPROLQ     $0x31, Z6, Z7
-	VPXORQ     Z7, Z6, Z7
-	VPROLQ     $0x18, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x23, Z7, Z6
-	VPADDQ     Z0, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x1c, Z7, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSRLQ     $0x20, Z7, Z6
-	VPMULUDQ   Z4, Z6, Z8
-	VPMULUDQ   Z4, Z7, Z9
-	VPSRLQ     $0x20, Z9, Z9
-	VPADDQ     Z9, Z8, Z8
-	VPSRLQ     $0x20, Z8, Z8
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSLLQ     $0x06, Z8, Z6
-	VMOVDQU64  Z6, (R11)
-	VMOVDQU64  Z7, 512(R11)
-	TESTQ      R8, R8
-	JLE        filled
-	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       32(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       48(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	JGE  drain
+	CMPQ R8, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	XORL      R12, R12
-	MOVQ      (R11), R13
-	VPMOVZXBQ 512(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      1(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      8(R11), R13
-	VPMOVZXBQ 520(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      2(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      16(R11), R13
-	VPMOVZXBQ 528(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      4(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      24(R11), R13
-	VPMOVZXBQ 536(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      8(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      32(R11), R13
-	VPMOVZXBQ 544(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      16(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      40(R11), R13
-	VPMOVZXBQ 552(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      32(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      48(R11), R13
-	VPMOVZXBQ 560(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      64(R12), R13
-	CMOVQEQ   R13, R12
-	MOVQ      56(R11), R13
-	VPMOVZXBQ 568(R11), Z6
-	VPROLVQ   Z6, Z3, Z6
-	VMOVDQU64 (DX)(R13*1), Z7
-	VPORQ     Z7, Z6, Z8
-	VMOVDQU64 Z8, (DX)(R13*1)
-	VPANDNQ   Z6, Z7, Z6
-	VPTESTMQ  Z6, Z6, K1
-	KORTESTB  K1, K1
-	LEAQ      128(R12), R13
-	CMOVQEQ   R13, R12
-	MOVB      R12, (SI)
-	INCQ      SI
-	MOVQ      R12, R13
-	POPCNTQ   R13, R13
-	ADDQ      R13, DI
-	CMPQ      R9, CX
-	JGE       next
+far:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z7
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z8
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z8
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z8
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K3, Z8
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z9
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z9
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z9
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z7, K3, Z9
+	VMOVDQA32      Z9, K4, Z8
+	VPTESTMB       Z3, Z8, K0
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
+	INCQ           SI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VPSHUFD        $0xb1, (AX)(R10*8), Z7
+	VPXORQ         Z0, Z7, Z7
+	VPROLQ         $0x18, Z7, Z8
+	VPXORQ         Z8, Z7, Z8
+	VPROLQ         $0x31, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x23, Z8, Z7
+	VPADDQ         Z1, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x1c, Z8, Z7
+	VPXORQ         Z7, Z8, Z7
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPSRLQ         $0x20, Z8, Z7
+	VPMULUDQ       Z6, Z7, Z9
+	VPMULUDQ       Z6, Z8, Z10
+	VPSRLQ         $0x20, Z10, Z10
+	VPADDQ         Z10, Z9, Z9
+	VPSRLQ         $0x20, Z9, Z9
+	VPSLLQ         $0x06, Z9, Z9
+	VMOVDQU64      Z9, (R10)
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPERMB         Z8, Z4, Z8
+	VMOVDQU64      Z8, 1024(R10)
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	MOVQ           (R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           8(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           16(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           24(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           32(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           40(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           48(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	MOVQ           56(R10), R10
+	PREFETCHT0     (DX)(R10*1)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            far
+	JMP            drain
 
-	// Locate a group.
-	LEAQ       -8(CX), R13
-	CMPQ       R9, R13
-	CMOVQLT    R9, R13
-	VPSHUFD    $0xb1, (AX)(R13*8), Z6
-	VPXORQ     Z1, Z6, Z6
-	VPROLQ     $0x31, Z6, Z7
-	VPXORQ     Z7, Z6, Z7
-	VPROLQ     $0x18, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x23, Z7, Z6
-	VPADDQ     Z0, Z6, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z2, Z6, Z7
-	VPSRLQ     $0x1c, Z7, Z6
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSRLQ     $0x20, Z7, Z6
-	VPMULUDQ   Z4, Z6, Z8
-	VPMULUDQ   Z4, Z7, Z9
-	VPSRLQ     $0x20, Z9, Z9
-	VPADDQ     Z9, Z8, Z8
-	VPSRLQ     $0x20, Z8, Z8
-	VPXORQ     Z6, Z7, Z6
-	VPXORD     Z7, Z7, Z7
-	VPMULLQ    Z5, Z6, Z7
-	VPSLLQ     $0x06, Z8, Z6
-	VMOVDQU64  Z6, (R11)
-	VMOVDQU64  Z7, 512(R11)
-	TESTQ      R8, R8
-	JLE        refilled
-	MOVQ       (R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       8(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       16(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       24(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       32(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       40(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       48(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
+near:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z7
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z8
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z8
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z8
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K3, Z8
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z9
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z9
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z9
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z7, K3, Z9
+	VMOVDQA32      Z9, K4, Z8
+	VPTESTMB       Z3, Z8, K0
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
+	INCQ           SI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VPSHUFD        $0xb1, (AX)(R10*8), Z7
+	VPXORQ         Z0, Z7, Z7
+	VPROLQ         $0x18, Z7, Z8
+	VPXORQ         Z8, Z7, Z8
+	VPROLQ         $0x31, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x23, Z8, Z7
+	VPADDQ         Z1, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x1c, Z8, Z7
+	VPXORQ         Z7, Z8, Z7
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPSRLQ         $0x20, Z8, Z7
+	VPMULUDQ       Z6, Z7, Z9
+	VPMULUDQ       Z6, Z8, Z10
+	VPSRLQ         $0x20, Z10, Z10
+	VPADDQ         Z10, Z9, Z9
+	VPSRLQ         $0x20, Z9, Z9
+	VPSLLQ         $0x06, Z9, Z9
+	VMOVDQU64      Z9, (R10)
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPERMB         Z8, Z4, Z8
+	VMOVDQU64      Z8, 1024(R10)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            near
 
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ           (R9), AX
+	ANDL           $0x7f, AX
+	LEAQ           (BX)(AX*8), AX
+	VMOVDQU64      1024(AX), Z0
+	MOVQ           (AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, Z1
+	MOVQ           8(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, K1, Z1
+	MOVQ           16(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, K2, Z1
+	MOVQ           24(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, K3, Z1
+	MOVQ           32(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, Z2
+	MOVQ           40(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, K1, Z2
+	MOVQ           48(AX), R8
+	VPMULTISHIFTQB (DX)(R8*1), Z0, K2, Z2
+	MOVQ           56(AX), AX
+	VPMULTISHIFTQB (DX)(AX*1), Z0, K3, Z2
+	VMOVDQA32      Z2, K4, Z1
+	VPTESTMB       Z3, Z1, K0
+	KMOVQ          K0, AX
+	MOVQ           AX, R8
+	SHRQ           $0x20, R8
+	ANDQ           R8, AX
+	MOVQ           AX, R8
+	SHRQ           $0x10, R8
+	ANDQ           R8, AX
+	MOVQ           AX, R8
+	SHRQ           $0x08, R8
+	ANDQ           R8, AX
+	MOVB           AL, (SI)
+	INCQ           SI
+	MOVQ           AX, R8
+	POPCNTQ        R8, R8
+	ADDQ           R8, DI
+	ADDQ           $0x08, R9
+	CMPQ           R9, CX
+	JLT            drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+64(FP)
 	VZEROUPPER
 	RET
 
-// func queryPackedAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// func queryPackedVBMI(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryPackedAVX512(SB), $1088-96
+TEXT ·queryPackedVBMI(SB), $2112-96
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
 	MOVQ         seed+72(FP), AX
@@ -2306,23 +11763,24 @@ TEXT ·queryPackedAVX512(SB), $1088-96
 	MOVQ         $0xaf56bc3b0996523a, DX
 	ADDQ         AX, CX
 	SUBQ         AX, DX
-	VPBROADCASTQ CX, Z2
-	VPBROADCASTQ DX, Z3
-	VMOVDQU64    reverseWords<>+0(SB), Z4
-	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z5
-	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedStrides<>+0(SB), Z1, Z7
-	VPADDQ       packedStarts<>+0(SB), Z7, Z1
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedWidths<>+0(SB), Z0, Z7
-	VPADDQ       Z7, Z1, Z1
-	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z7
-	VPADDQ       Z7, Z1, Z7
-	VPBROADCASTQ x0101010101010101<>+0(SB), Z8
-	VPXORD       Z9, Z9, Z9
-	VPMULLQ      Z8, Z0, Z9
-	VPADDQ       Z9, Z7, Z7
+	VPBROADCASTQ width+56(FP), Z2
+	VPBROADCASTQ CX, Z3
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    reverseWords<>+0(SB), Z5
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedStrides<>+0(SB), Z1, Z8
+	VPADDQ       packedStarts<>+0(SB), Z8, Z1
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedWidths<>+0(SB), Z0, Z8
+	VPADDQ       Z8, Z1, Z1
+	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z8
+	VPADDQ       Z8, Z1, Z8
+	VPBROADCASTQ x0101010101010101<>+0(SB), Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z9, Z0, Z10
+	VPADDQ       Z10, Z8, Z0
 	MOVQ         data_base+24(FP), AX
 	MOVQ         stride+64(FP), CX
 	IMUL3Q       $0x07, CX, CX
@@ -2337,37 +11795,31 @@ TEXT ·queryPackedAVX512(SB), $1088-96
 	KMOVQ        x4444444444444444<>+0(SB), K2
 	KMOVQ        x8888888888888888<>+0(SB), K3
 	KMOVW        x000000000000aaaa<>+0(SB), K4
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z10
+	VPBROADCASTQ blocks_len+8(FP), Z11
 	MOVQ         found+80(FP), DI
 	XORL         R8, R8
-	VPBROADCASTQ blocks_len+8(FP), Z10
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z11
-	MOVQ         blocks_len+8(FP), R9
-	SUBQ         ·nearBlocks+0(SB), R9
+	XORL         R9, R9
 	XORL         R10, R10
-	XORL         R11, R11
 
+	// Locate the first groups.
 fill:
-	MOVQ R10, R12
-	ANDL $0x3f, R12
-	LEAQ (SI)(R12*8), R12
-
-	// Locate a group.
-	LEAQ       -8(DX), R13
-	CMPQ       R10, R13
-	CMOVQLT    R10, R13
-	IMULQ      stride+64(FP), R13
-	ADDQ       AX, R13
-	VMOVDQU64  (R13), Z12
-	VMOVDQU64  -64(R13)(CX*1), Z13
+	LEAQ       -8(DX), R11
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	IMULQ      stride+64(FP), R11
+	ADDQ       AX, R11
+	VMOVDQU64  (R11), Z12
+	VMOVDQU64  -64(R11)(CX*1), Z13
 	VMOVDQA64  Z1, Z14
 	VPERMI2B   Z13, Z12, Z14
-	VMOVDQA64  Z7, Z15
+	VMOVDQA64  Z0, Z15
 	VPERMI2B   Z13, Z12, Z15
-	VPXORQ     Z2, Z14, Z12
-	VPXORQ     Z3, Z15, Z13
-	VPSHUFB    Z4, Z12, Z14
+	VPXORQ     Z3, Z14, Z12
+	VPXORQ     Z4, Z15, Z13
+	VPSHUFB    Z5, Z12, Z14
 	VPADDQ     Z13, Z14, Z14
-	VPADDQ     Z0, Z14, Z14
+	VPADDQ     Z2, Z14, Z14
 	VPSHUFD    $0xb1, Z12, Z15
 	VPSHUFD    $0xb1, Z13, Z16
 	VPMULUDQ   Z13, Z12, Z17
@@ -2375,7 +11827,7 @@ fill:
 	VPSRLQ     $0x20, Z17, Z18
 	VPADDQ     Z18, Z13, Z13
 	VPMULUDQ   Z16, Z12, Z12
-	VPANDQ     Z5, Z13, Z18
+	VPANDQ     Z6, Z13, Z18
 	VPADDQ     Z18, Z12, Z12
 	VPMULUDQ   Z16, Z15, Z15
 	VPSRLQ     $0x20, Z13, Z13
@@ -2383,214 +11835,347 @@ fill:
 	VPSRLQ     $0x20, Z12, Z15
 	VPADDQ     Z15, Z13, Z13
 	VPSLLQ     $0x20, Z12, Z12
-	VPANDQ     Z5, Z17, Z15
+	VPANDQ     Z6, Z17, Z15
 	VPXORQ     Z15, Z12, Z12
 	VPXORQ     Z12, Z13, Z12
 	VPADDQ     Z12, Z14, Z12
 	VPSRLQ     $0x25, Z12, Z13
 	VPXORQ     Z13, Z12, Z12
 	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z6, Z12, Z13
+	VPMULLQ    Z7, Z12, Z13
 	VPSRLQ     $0x20, Z13, Z12
 	VPXORQ     Z12, Z13, Z12
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
 	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z11, Z12, Z13
+	VPMULLQ    Z10, Z12, Z13
 	VPSRLQ     $0x20, Z13, Z12
-	VPMULUDQ   Z10, Z12, Z14
-	VPMULUDQ   Z10, Z13, Z15
+	VPMULUDQ   Z11, Z12, Z14
+	VPMULUDQ   Z11, Z13, Z15
 	VPSRLQ     $0x20, Z15, Z15
 	VPADDQ     Z15, Z14, Z14
 	VPSRLQ     $0x20, Z14, Z14
+	VPSLLQ     $0x06, Z14, Z14
+	VMOVDQU64  Z14, (R11)
 	VPXORQ     Z12, Z13, Z12
 	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z11, Z12, Z13
-	VPSLLQ     $0x06, Z14, Z12
-	VMOVDQU64  Z12, (R12)
+	VPMULLQ    Z10, Z12, Z13
 	VPERMB     Z13, Z9, Z13
-	VMOVDQU64  Z13, 512(R12)
-	TESTQ      R9, R9
+	VMOVDQU64  Z13, 1024(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
 	JLE        filled
-	MOVQ       (R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       8(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       16(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       24(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       32(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       40(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       48(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       56(R12), R12
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
+	MOVQ       (R11), R12
 	PREFETCHT0 (BX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 (BX)(R11*1)
 
 filled:
-	ADDQ $0x08, R10
-	CMPQ R10, $0x40
-	JEQ  probe
-	CMPQ R10, DX
+	ADDQ $0x08, R9
+	CMPQ R9, DX
+	JGE  drain
+	CMPQ R9, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R11, R12
-	ANDL $0x3f, R12
-	LEAQ (SI)(R12*8), R12
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R11
+	CMPQ R11, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64      512(R12), Z12
-	MOVQ           (R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, Z13
-	MOVQ           8(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K1, Z13
-	MOVQ           16(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K2, Z13
-	MOVQ           24(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K3, Z13
-	MOVQ           32(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, Z14
-	MOVQ           40(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K1, Z14
-	MOVQ           48(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K2, Z14
-	MOVQ           56(R12), R13
-	VPMULTISHIFTQB (BX)(R13*1), Z12, K3, Z14
+far:
+	LEAQ           (R10), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VMOVDQU64      1024(R11), Z12
+	MOVQ           (R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z13
+	MOVQ           8(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z13
+	MOVQ           16(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z13
+	MOVQ           24(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K3, Z13
+	MOVQ           32(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z14
+	MOVQ           40(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z14
+	MOVQ           48(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z14
+	MOVQ           56(R11), R11
+	VPMULTISHIFTQB (BX)(R11*1), Z12, K3, Z14
 	VMOVDQA32      Z14, K4, Z13
 	VPTESTMB       Z8, Z13, K0
-	KMOVQ          K0, R13
-	MOVQ           R13, R14
-	SHRQ           $0x20, R14
-	ANDQ           R14, R13
-	MOVQ           R13, R14
-	SHRQ           $0x10, R14
-	ANDQ           R14, R13
-	MOVQ           R13, R14
-	SHRQ           $0x08, R14
-	ANDQ           R14, R13
-	MOVB           R13, (DI)
+	KMOVQ          K0, R11
+	MOVQ           R11, R12
+	SHRQ           $0x20, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x10, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x08, R12
+	ANDQ           R12, R11
+	MOVB           R11, (DI)
 	INCQ           DI
-	MOVQ           R13, R14
-	POPCNTQ        R14, R14
-	ADDQ           R14, R8
+	POPCNTQ        R11, R11
+	ADDQ           R11, R8
+	LEAQ           -8(DX), R11
+	CMPQ           R9, R11
+	CMOVQLT        R9, R11
+	IMULQ          stride+64(FP), R11
+	ADDQ           AX, R11
+	VMOVDQU64      (R11), Z12
+	VMOVDQU64      -64(R11)(CX*1), Z13
+	VMOVDQA64      Z1, Z14
+	VPERMI2B       Z13, Z12, Z14
+	VMOVDQA64      Z0, Z15
+	VPERMI2B       Z13, Z12, Z15
+	VPXORQ         Z3, Z14, Z12
+	VPXORQ         Z4, Z15, Z13
+	VPSHUFB        Z5, Z12, Z14
+	VPADDQ         Z13, Z14, Z14
+	VPADDQ         Z2, Z14, Z14
+	VPSHUFD        $0xb1, Z12, Z15
+	VPSHUFD        $0xb1, Z13, Z16
+	VPMULUDQ       Z13, Z12, Z17
+	VPMULUDQ       Z13, Z15, Z13
+	VPSRLQ         $0x20, Z17, Z18
+	VPADDQ         Z18, Z13, Z13
+	VPMULUDQ       Z16, Z12, Z12
+	VPANDQ         Z6, Z13, Z18
+	VPADDQ         Z18, Z12, Z12
+	VPMULUDQ       Z16, Z15, Z15
+	VPSRLQ         $0x20, Z13, Z13
+	VPADDQ         Z13, Z15, Z13
+	VPSRLQ         $0x20, Z12, Z15
+	VPADDQ         Z15, Z13, Z13
+	VPSLLQ         $0x20, Z12, Z12
+	VPANDQ         Z6, Z17, Z15
+	VPXORQ         Z15, Z12, Z12
+	VPXORQ         Z12, Z13, Z12
+	VPADDQ         Z12, Z14, Z12
+	VPSRLQ         $0x25, Z12, Z13
+	VPXORQ         Z13, Z12, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z7, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPXORQ         Z12, Z13, Z12
+	LEAQ           (R9), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPMULUDQ       Z11, Z12, Z14
+	VPMULUDQ       Z11, Z13, Z15
+	VPSRLQ         $0x20, Z15, Z15
+	VPADDQ         Z15, Z14, Z14
+	VPSRLQ         $0x20, Z14, Z14
+	VPSLLQ         $0x06, Z14, Z14
+	VMOVDQU64      Z14, (R11)
+	VPXORQ         Z12, Z13, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPERMB         Z13, Z9, Z13
+	VMOVDQU64      Z13, 1024(R11)
+	LEAQ           (R9), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	MOVQ           (R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           8(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           16(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           24(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           32(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           40(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           48(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	MOVQ           56(R11), R11
+	PREFETCHT0     (BX)(R11*1)
+	ADDQ           $0x08, R10
+	ADDQ           $0x08, R9
+	CMPQ           R9, DX
+	JLT            far
+	JMP            drain
+
+near:
+	LEAQ           (R10), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VMOVDQU64      1024(R11), Z12
+	MOVQ           (R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z13
+	MOVQ           8(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z13
+	MOVQ           16(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z13
+	MOVQ           24(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K3, Z13
+	MOVQ           32(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z14
+	MOVQ           40(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z14
+	MOVQ           48(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z14
+	MOVQ           56(R11), R11
+	VPMULTISHIFTQB (BX)(R11*1), Z12, K3, Z14
+	VMOVDQA32      Z14, K4, Z13
+	VPTESTMB       Z8, Z13, K0
+	KMOVQ          K0, R11
+	MOVQ           R11, R12
+	SHRQ           $0x20, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x10, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x08, R12
+	ANDQ           R12, R11
+	MOVB           R11, (DI)
+	INCQ           DI
+	POPCNTQ        R11, R11
+	ADDQ           R11, R8
+	LEAQ           -8(DX), R11
+	CMPQ           R9, R11
+	CMOVQLT        R9, R11
+	IMULQ          stride+64(FP), R11
+	ADDQ           AX, R11
+	VMOVDQU64      (R11), Z12
+	VMOVDQU64      -64(R11)(CX*1), Z13
+	VMOVDQA64      Z1, Z14
+	VPERMI2B       Z13, Z12, Z14
+	VMOVDQA64      Z0, Z15
+	VPERMI2B       Z13, Z12, Z15
+	VPXORQ         Z3, Z14, Z12
+	VPXORQ         Z4, Z15, Z13
+	VPSHUFB        Z5, Z12, Z14
+	VPADDQ         Z13, Z14, Z14
+	VPADDQ         Z2, Z14, Z14
+	VPSHUFD        $0xb1, Z12, Z15
+	VPSHUFD        $0xb1, Z13, Z16
+	VPMULUDQ       Z13, Z12, Z17
+	VPMULUDQ       Z13, Z15, Z13
+	VPSRLQ         $0x20, Z17, Z18
+	VPADDQ         Z18, Z13, Z13
+	VPMULUDQ       Z16, Z12, Z12
+	VPANDQ         Z6, Z13, Z18
+	VPADDQ         Z18, Z12, Z12
+	VPMULUDQ       Z16, Z15, Z15
+	VPSRLQ         $0x20, Z13, Z13
+	VPADDQ         Z13, Z15, Z13
+	VPSRLQ         $0x20, Z12, Z15
+	VPADDQ         Z15, Z13, Z13
+	VPSLLQ         $0x20, Z12, Z12
+	VPANDQ         Z6, Z17, Z15
+	VPXORQ         Z15, Z12, Z12
+	VPXORQ         Z12, Z13, Z12
+	VPADDQ         Z12, Z14, Z12
+	VPSRLQ         $0x25, Z12, Z13
+	VPXORQ         Z13, Z12, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z7, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPXORQ         Z12, Z13, Z12
+	LEAQ           (R9), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPMULUDQ       Z11, Z12, Z14
+	VPMULUDQ       Z11, Z13, Z15
+	VPSRLQ         $0x20, Z15, Z15
+	VPADDQ         Z15, Z14, Z14
+	VPSRLQ         $0x20, Z14, Z14
+	VPSLLQ         $0x06, Z14, Z14
+	VMOVDQU64      Z14, (R11)
+	VPXORQ         Z12, Z13, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPERMB         Z13, Z9, Z13
+	VMOVDQU64      Z13, 1024(R11)
+	ADDQ           $0x08, R10
+	ADDQ           $0x08, R9
+	CMPQ           R9, DX
+	JLT            near
+
+	// Probe the last groups.
+drain:
+	LEAQ           (R10), AX
+	ANDL           $0x7f, AX
+	LEAQ           (SI)(AX*8), AX
+	VMOVDQU64      1024(AX), Z0
+	MOVQ           (AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, Z1
+	MOVQ           8(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, K1, Z1
+	MOVQ           16(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, K2, Z1
+	MOVQ           24(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, K3, Z1
+	MOVQ           32(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, Z2
+	MOVQ           40(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, K1, Z2
+	MOVQ           48(AX), CX
+	VPMULTISHIFTQB (BX)(CX*1), Z0, K2, Z2
+	MOVQ           56(AX), AX
+	VPMULTISHIFTQB (BX)(AX*1), Z0, K3, Z2
+	VMOVDQA32      Z2, K4, Z1
+	VPTESTMB       Z8, Z1, K0
+	KMOVQ          K0, AX
+	MOVQ           AX, CX
+	SHRQ           $0x20, CX
+	ANDQ           CX, AX
+	MOVQ           AX, CX
+	SHRQ           $0x10, CX
+	ANDQ           CX, AX
+	MOVQ           AX, CX
+	SHRQ           $0x08, CX
+	ANDQ           CX, AX
+	MOVB           AL, (DI)
+	INCQ           DI
+	MOVQ           AX, CX
+	POPCNTQ        CX, CX
+	ADDQ           CX, R8
+	ADDQ           $0x08, R10
 	CMPQ           R10, DX
-	JGE            next
-
-	// Locate a group.
-	LEAQ       -8(DX), R14
-	CMPQ       R10, R14
-	CMOVQLT    R10, R14
-	IMULQ      stride+64(FP), R14
-	ADDQ       AX, R14
-	VMOVDQU64  (R14), Z12
-	VMOVDQU64  -64(R14)(CX*1), Z13
-	VMOVDQA64  Z1, Z14
-	VPERMI2B   Z13, Z12, Z14
-	VMOVDQA64  Z7, Z15
-	VPERMI2B   Z13, Z12, Z15
-	VPXORQ     Z2, Z14, Z12
-	VPXORQ     Z3, Z15, Z13
-	VPSHUFB    Z4, Z12, Z14
-	VPADDQ     Z13, Z14, Z14
-	VPADDQ     Z0, Z14, Z14
-	VPSHUFD    $0xb1, Z12, Z15
-	VPSHUFD    $0xb1, Z13, Z16
-	VPMULUDQ   Z13, Z12, Z17
-	VPMULUDQ   Z13, Z15, Z13
-	VPSRLQ     $0x20, Z17, Z18
-	VPADDQ     Z18, Z13, Z13
-	VPMULUDQ   Z16, Z12, Z12
-	VPANDQ     Z5, Z13, Z18
-	VPADDQ     Z18, Z12, Z12
-	VPMULUDQ   Z16, Z15, Z15
-	VPSRLQ     $0x20, Z13, Z13
-	VPADDQ     Z13, Z15, Z13
-	VPSRLQ     $0x20, Z12, Z15
-	VPADDQ     Z15, Z13, Z13
-	VPSLLQ     $0x20, Z12, Z12
-	VPANDQ     Z5, Z17, Z15
-	VPXORQ     Z15, Z12, Z12
-	VPXORQ     Z12, Z13, Z12
-	VPADDQ     Z12, Z14, Z12
-	VPSRLQ     $0x25, Z12, Z13
-	VPXORQ     Z13, Z12, Z12
-	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z6, Z12, Z13
-	VPSRLQ     $0x20, Z13, Z12
-	VPXORQ     Z12, Z13, Z12
-	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z11, Z12, Z13
-	VPSRLQ     $0x20, Z13, Z12
-	VPMULUDQ   Z10, Z12, Z14
-	VPMULUDQ   Z10, Z13, Z15
-	VPSRLQ     $0x20, Z15, Z15
-	VPADDQ     Z15, Z14, Z14
-	VPSRLQ     $0x20, Z14, Z14
-	VPXORQ     Z12, Z13, Z12
-	VPXORD     Z13, Z13, Z13
-	VPMULLQ    Z11, Z12, Z13
-	VPSLLQ     $0x06, Z14, Z12
-	VMOVDQU64  Z12, (R12)
-	VPERMB     Z13, Z9, Z13
-	VMOVDQU64  Z13, 512(R12)
-	TESTQ      R9, R9
-	JLE        refilled
-	MOVQ       (R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       8(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       16(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       24(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       32(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       40(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       48(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       56(R12), R12
-	PREFETCHT0 (BX)(R12*1)
-
-refilled:
-	ADDQ $0x08, R10
-
-next:
-	ADDQ $0x08, R11
-	CMPQ R11, DX
-	JLT  probe
+	JLT            drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R13, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, R8
+	MOVQ    AX, CX
+	POPCNTQ CX, CX
+	SUBQ    CX, R8
 	NEGQ    DX
 	ANDQ    $0x07, DX
-	SHRXQ   DX, R13, R13
-	MOVB    R13, -1(DI)
-	MOVQ    R13, AX
+	SHRXQ   DX, AX, AX
+	MOVB    AL, -1(DI)
 	POPCNTQ AX, AX
 	ADDQ    AX, R8
 	MOVQ    R8, hits+88(FP)
 	VZEROUPPER
 	RET
-
-DATA reverseWords<>+0(SB)/8, $0x0001020304050607
-DATA reverseWords<>+8(SB)/8, $0x08090a0b0c0d0e0f
-DATA reverseWords<>+16(SB)/8, $0x0001020304050607
-DATA reverseWords<>+24(SB)/8, $0x08090a0b0c0d0e0f
-DATA reverseWords<>+32(SB)/8, $0x0001020304050607
-DATA reverseWords<>+40(SB)/8, $0x08090a0b0c0d0e0f
-DATA reverseWords<>+48(SB)/8, $0x0001020304050607
-DATA reverseWords<>+56(SB)/8, $0x08090a0b0c0d0e0f
-GLOBL reverseWords<>(SB), RODATA|NOPTR, $64
-
-DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
-GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8
-
-DATA x165667919e3779f9<>+0(SB)/8, $0x165667919e3779f9
-GLOBL x165667919e3779f9<>(SB), RODATA|NOPTR, $8
 
 DATA packedStrides<>+0(SB)/8, $0x0000000000000000
 DATA packedStrides<>+8(SB)/8, $0x0101010101010101
@@ -2625,9 +12210,9 @@ GLOBL packedWidths<>(SB), RODATA|NOPTR, $64
 DATA xf7f7f7f7f7f7f7f8<>+0(SB)/8, $0xf7f7f7f7f7f7f7f8
 GLOBL xf7f7f7f7f7f7f7f8<>(SB), RODATA|NOPTR, $8
 
-// func addPackedAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
+// func addPackedVBMI(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, CMOV, MMX+
-TEXT ·addPackedAVX512(SB), $1088-80
+TEXT ·addPackedVBMI(SB), $2112-80
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
 	MOVQ         seed+72(FP), AX
@@ -2635,23 +12220,24 @@ TEXT ·addPackedAVX512(SB), $1088-80
 	MOVQ         $0xaf56bc3b0996523a, DX
 	ADDQ         AX, CX
 	SUBQ         AX, DX
-	VPBROADCASTQ CX, Z2
-	VPBROADCASTQ DX, Z3
-	VMOVDQU64    reverseWords<>+0(SB), Z4
-	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z5
-	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedStrides<>+0(SB), Z1, Z7
-	VPADDQ       packedStarts<>+0(SB), Z7, Z1
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedWidths<>+0(SB), Z0, Z7
-	VPADDQ       Z7, Z1, Z1
-	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z7
-	VPADDQ       Z7, Z1, Z7
-	VPBROADCASTQ x0101010101010101<>+0(SB), Z8
-	VPXORD       Z9, Z9, Z9
-	VPMULLQ      Z8, Z0, Z9
-	VPADDQ       Z9, Z7, Z7
+	VPBROADCASTQ width+56(FP), Z2
+	VPBROADCASTQ CX, Z3
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    reverseWords<>+0(SB), Z5
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedStrides<>+0(SB), Z1, Z8
+	VPADDQ       packedStarts<>+0(SB), Z8, Z1
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedWidths<>+0(SB), Z0, Z8
+	VPADDQ       Z8, Z1, Z1
+	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z8
+	VPADDQ       Z8, Z1, Z8
+	VPBROADCASTQ x0101010101010101<>+0(SB), Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z9, Z0, Z10
+	VPADDQ       Z10, Z8, Z0
 	MOVQ         data_base+24(FP), AX
 	MOVQ         stride+64(FP), CX
 	IMUL3Q       $0x07, CX, CX
@@ -2661,35 +12247,29 @@ TEXT ·addPackedAVX512(SB), $1088-80
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VPBROADCASTQ x0000000000000001<>+0(SB), Z8
-	VPBROADCASTQ blocks_len+8(FP), Z9
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z10
-	MOVQ         blocks_len+8(FP), DI
-	SUBQ         ·nearBlocks+0(SB), DI
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z9
+	VPBROADCASTQ blocks_len+8(FP), Z10
+	XORL         DI, DI
 	XORL         R8, R8
-	XORL         R9, R9
 
+	// Locate the first groups.
 fill:
-	MOVQ R8, R10
-	ANDL $0x3f, R10
-	LEAQ (SI)(R10*8), R10
-
-	// Locate a group.
-	LEAQ       -8(DX), R11
-	CMPQ       R8, R11
-	CMOVQLT    R8, R11
-	IMULQ      stride+64(FP), R11
-	ADDQ       AX, R11
-	VMOVDQU64  (R11), Z11
-	VMOVDQU64  -64(R11)(CX*1), Z12
+	LEAQ       -8(DX), R9
+	CMPQ       DI, R9
+	CMOVQLT    DI, R9
+	IMULQ      stride+64(FP), R9
+	ADDQ       AX, R9
+	VMOVDQU64  (R9), Z11
+	VMOVDQU64  -64(R9)(CX*1), Z12
 	VMOVDQA64  Z1, Z13
 	VPERMI2B   Z12, Z11, Z13
-	VMOVDQA64  Z7, Z14
+	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z2, Z13, Z11
-	VPXORQ     Z3, Z14, Z12
-	VPSHUFB    Z4, Z11, Z13
+	VPXORQ     Z3, Z13, Z11
+	VPXORQ     Z4, Z14, Z12
+	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
-	VPADDQ     Z0, Z13, Z13
+	VPADDQ     Z2, Z13, Z13
 	VPSHUFD    $0xb1, Z11, Z14
 	VPSHUFD    $0xb1, Z12, Z15
 	VPMULUDQ   Z12, Z11, Z16
@@ -2697,7 +12277,7 @@ fill:
 	VPSRLQ     $0x20, Z16, Z17
 	VPADDQ     Z17, Z12, Z12
 	VPMULUDQ   Z15, Z11, Z11
-	VPANDQ     Z5, Z12, Z17
+	VPANDQ     Z6, Z12, Z17
 	VPADDQ     Z17, Z11, Z11
 	VPMULUDQ   Z15, Z14, Z14
 	VPSRLQ     $0x20, Z12, Z12
@@ -2705,122 +12285,128 @@ fill:
 	VPSRLQ     $0x20, Z11, Z14
 	VPADDQ     Z14, Z12, Z12
 	VPSLLQ     $0x20, Z11, Z11
-	VPANDQ     Z5, Z16, Z14
+	VPANDQ     Z6, Z16, Z14
 	VPXORQ     Z14, Z11, Z11
 	VPXORQ     Z11, Z12, Z11
 	VPADDQ     Z11, Z13, Z11
 	VPSRLQ     $0x25, Z11, Z12
 	VPXORQ     Z12, Z11, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z6, Z11, Z12
+	VPMULLQ    Z7, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
 	VPXORQ     Z11, Z12, Z11
+	LEAQ       (DI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (SI)(R9*8), R9
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
+	VPMULLQ    Z9, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
-	VPMULUDQ   Z9, Z11, Z13
-	VPMULUDQ   Z9, Z12, Z14
+	VPMULUDQ   Z10, Z11, Z13
+	VPMULUDQ   Z10, Z12, Z14
 	VPSRLQ     $0x20, Z14, Z14
 	VPADDQ     Z14, Z13, Z13
 	VPSRLQ     $0x20, Z13, Z13
+	VPSLLQ     $0x06, Z13, Z13
+	VMOVDQU64  Z13, (R9)
 	VPXORQ     Z11, Z12, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
-	VPSLLQ     $0x06, Z13, Z11
-	VMOVDQU64  Z11, (R10)
-	VMOVDQU64  Z12, 512(R10)
-	TESTQ      DI, DI
+	VPMULLQ    Z9, Z11, Z12
+	VMOVDQU64  Z12, 1024(R9)
+	MOVQ       blocks_len+8(FP), R9
+	CMPQ       R9, ·nearBlocks+0(SB)
 	JLE        filled
-	MOVQ       (R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       8(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       16(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       24(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       32(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       40(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       48(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       56(R10), R10
+	LEAQ       (DI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (SI)(R9*8), R9
+	MOVQ       (R9), R10
 	PREFETCHT0 (BX)(R10*1)
+	MOVQ       8(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       16(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       24(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       32(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       40(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       48(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       56(R9), R9
+	PREFETCHT0 (BX)(R9*1)
 
 filled:
-	ADDQ $0x08, R8
-	CMPQ R8, $0x40
-	JEQ  probe
-	CMPQ R8, DX
+	ADDQ $0x08, DI
+	CMPQ DI, DX
+	JGE  drain
+	CMPQ DI, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R9, R10
-	ANDL $0x3f, R10
-	LEAQ (SI)(R10*8), R10
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R9
+	CMPQ R9, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Add a group.
-	MOVQ      (R10), R11
-	VPMOVZXBQ 512(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      8(R10), R11
-	VPMOVZXBQ 520(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      16(R10), R11
-	VPMOVZXBQ 528(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      24(R10), R11
-	VPMOVZXBQ 536(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      32(R10), R11
-	VPMOVZXBQ 544(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      40(R10), R11
-	VPMOVZXBQ 552(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      48(R10), R11
-	VPMOVZXBQ 560(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	MOVQ      56(R10), R11
-	VPMOVZXBQ 568(R10), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VPORQ     (BX)(R11*1), Z11, Z11
-	VMOVDQU64 Z11, (BX)(R11*1)
-	CMPQ      R8, DX
-	JGE       next
-
-	// Locate a group.
-	LEAQ       -8(DX), R11
-	CMPQ       R8, R11
-	CMOVQLT    R8, R11
-	IMULQ      stride+64(FP), R11
-	ADDQ       AX, R11
-	VMOVDQU64  (R11), Z11
-	VMOVDQU64  -64(R11)(CX*1), Z12
+far:
+	LEAQ       (R8), R9
+	ANDL       $0x7f, R9
+	LEAQ       (SI)(R9*8), R9
+	MOVQ       (R9), R10
+	VPMOVZXBQ  1024(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       8(R9), R10
+	VPMOVZXBQ  1032(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       16(R9), R10
+	VPMOVZXBQ  1040(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       24(R9), R10
+	VPMOVZXBQ  1048(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       32(R9), R10
+	VPMOVZXBQ  1056(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       40(R9), R10
+	VPMOVZXBQ  1064(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       48(R9), R10
+	VPMOVZXBQ  1072(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	MOVQ       56(R9), R10
+	VPMOVZXBQ  1080(R9), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VPORQ      (BX)(R10*1), Z11, Z11
+	VMOVDQU64  Z11, (BX)(R10*1)
+	LEAQ       -8(DX), R9
+	CMPQ       DI, R9
+	CMOVQLT    DI, R9
+	IMULQ      stride+64(FP), R9
+	ADDQ       AX, R9
+	VMOVDQU64  (R9), Z11
+	VMOVDQU64  -64(R9)(CX*1), Z12
 	VMOVDQA64  Z1, Z13
 	VPERMI2B   Z12, Z11, Z13
-	VMOVDQA64  Z7, Z14
+	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z2, Z13, Z11
-	VPXORQ     Z3, Z14, Z12
-	VPSHUFB    Z4, Z11, Z13
+	VPXORQ     Z3, Z13, Z11
+	VPXORQ     Z4, Z14, Z12
+	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
-	VPADDQ     Z0, Z13, Z13
+	VPADDQ     Z2, Z13, Z13
 	VPSHUFD    $0xb1, Z11, Z14
 	VPSHUFD    $0xb1, Z12, Z15
 	VPMULUDQ   Z12, Z11, Z16
@@ -2828,7 +12414,7 @@ probe:
 	VPSRLQ     $0x20, Z16, Z17
 	VPADDQ     Z17, Z12, Z12
 	VPMULUDQ   Z15, Z11, Z11
-	VPANDQ     Z5, Z12, Z17
+	VPANDQ     Z6, Z12, Z17
 	VPADDQ     Z17, Z11, Z11
 	VPMULUDQ   Z15, Z14, Z14
 	VPSRLQ     $0x20, Z12, Z12
@@ -2836,62 +12422,219 @@ probe:
 	VPSRLQ     $0x20, Z11, Z14
 	VPADDQ     Z14, Z12, Z12
 	VPSLLQ     $0x20, Z11, Z11
-	VPANDQ     Z5, Z16, Z14
+	VPANDQ     Z6, Z16, Z14
 	VPXORQ     Z14, Z11, Z11
 	VPXORQ     Z11, Z12, Z11
 	VPADDQ     Z11, Z13, Z11
 	VPSRLQ     $0x25, Z11, Z12
 	VPXORQ     Z12, Z11, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z6, Z11, Z12
+	VPMULLQ    Z7, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
 	VPXORQ     Z11, Z12, Z11
+	LEAQ       (DI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (SI)(R9*8), R9
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
+	VPMULLQ    Z9, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
-	VPMULUDQ   Z9, Z11, Z13
-	VPMULUDQ   Z9, Z12, Z14
+	VPMULUDQ   Z10, Z11, Z13
+	VPMULUDQ   Z10, Z12, Z14
 	VPSRLQ     $0x20, Z14, Z14
 	VPADDQ     Z14, Z13, Z13
 	VPSRLQ     $0x20, Z13, Z13
+	VPSLLQ     $0x06, Z13, Z13
+	VMOVDQU64  Z13, (R9)
 	VPXORQ     Z11, Z12, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
-	VPSLLQ     $0x06, Z13, Z11
-	VMOVDQU64  Z11, (R10)
-	VMOVDQU64  Z12, 512(R10)
-	TESTQ      DI, DI
-	JLE        refilled
-	MOVQ       (R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       8(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       16(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       24(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       32(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       40(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       48(R10), R11
-	PREFETCHT0 (BX)(R11*1)
-	MOVQ       56(R10), R10
+	VPMULLQ    Z9, Z11, Z12
+	VMOVDQU64  Z12, 1024(R9)
+	LEAQ       (DI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (SI)(R9*8), R9
+	MOVQ       (R9), R10
 	PREFETCHT0 (BX)(R10*1)
+	MOVQ       8(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       16(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       24(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       32(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       40(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       48(R9), R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVQ       56(R9), R9
+	PREFETCHT0 (BX)(R9*1)
+	ADDQ       $0x08, R8
+	ADDQ       $0x08, DI
+	CMPQ       DI, DX
+	JLT        far
+	JMP        drain
 
-refilled:
-	ADDQ $0x08, R8
+near:
+	LEAQ      (R8), R9
+	ANDL      $0x7f, R9
+	LEAQ      (SI)(R9*8), R9
+	MOVQ      (R9), R10
+	VPMOVZXBQ 1024(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      8(R9), R10
+	VPMOVZXBQ 1032(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      16(R9), R10
+	VPMOVZXBQ 1040(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      24(R9), R10
+	VPMOVZXBQ 1048(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      32(R9), R10
+	VPMOVZXBQ 1056(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      40(R9), R10
+	VPMOVZXBQ 1064(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      48(R9), R10
+	VPMOVZXBQ 1072(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	MOVQ      56(R9), R10
+	VPMOVZXBQ 1080(R9), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VPORQ     (BX)(R10*1), Z11, Z11
+	VMOVDQU64 Z11, (BX)(R10*1)
+	LEAQ      -8(DX), R9
+	CMPQ      DI, R9
+	CMOVQLT   DI, R9
+	IMULQ     stride+64(FP), R9
+	ADDQ      AX, R9
+	VMOVDQU64 (R9), Z11
+	VMOVDQU64 -64(R9)(CX*1), Z12
+	VMOVDQA64 Z1, Z13
+	VPERMI2B  Z12, Z11, Z13
+	VMOVDQA64 Z0, Z14
+	VPERMI2B  Z12, Z11, Z14
+	VPXORQ    Z3, Z13, Z11
+	VPXORQ    Z4, Z14, Z12
+	VPSHUFB   Z5, Z11, Z13
+	VPADDQ    Z12, Z13, Z13
+	VPADDQ    Z2, Z13, Z13
+	VPSHUFD   $0xb1, Z11, Z14
+	VPSHUFD   $0xb1, Z12, Z15
+	VPMULUDQ  Z12, Z11, Z16
+	VPMULUDQ  Z12, Z14, Z12
+	VPSRLQ    $0x20, Z16, Z17
+	VPADDQ    Z17, Z12, Z12
+	VPMULUDQ  Z15, Z11, Z11
+	VPANDQ    Z6, Z12, Z17
+	VPADDQ    Z17, Z11, Z11
+	VPMULUDQ  Z15, Z14, Z14
+	VPSRLQ    $0x20, Z12, Z12
+	VPADDQ    Z12, Z14, Z12
+	VPSRLQ    $0x20, Z11, Z14
+	VPADDQ    Z14, Z12, Z12
+	VPSLLQ    $0x20, Z11, Z11
+	VPANDQ    Z6, Z16, Z14
+	VPXORQ    Z14, Z11, Z11
+	VPXORQ    Z11, Z12, Z11
+	VPADDQ    Z11, Z13, Z11
+	VPSRLQ    $0x25, Z11, Z12
+	VPXORQ    Z12, Z11, Z11
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z7, Z11, Z12
+	VPSRLQ    $0x20, Z12, Z11
+	VPXORQ    Z11, Z12, Z11
+	LEAQ      (DI), R9
+	ANDL      $0x7f, R9
+	LEAQ      (SI)(R9*8), R9
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z9, Z11, Z12
+	VPSRLQ    $0x20, Z12, Z11
+	VPMULUDQ  Z10, Z11, Z13
+	VPMULUDQ  Z10, Z12, Z14
+	VPSRLQ    $0x20, Z14, Z14
+	VPADDQ    Z14, Z13, Z13
+	VPSRLQ    $0x20, Z13, Z13
+	VPSLLQ    $0x06, Z13, Z13
+	VMOVDQU64 Z13, (R9)
+	VPXORQ    Z11, Z12, Z11
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z9, Z11, Z12
+	VMOVDQU64 Z12, 1024(R9)
+	ADDQ      $0x08, R8
+	ADDQ      $0x08, DI
+	CMPQ      DI, DX
+	JLT       near
 
-next:
-	ADDQ $0x08, R9
-	CMPQ R9, DX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ      (R8), AX
+	ANDL      $0x7f, AX
+	LEAQ      (SI)(AX*8), AX
+	MOVQ      (AX), CX
+	VPMOVZXBQ 1024(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      8(AX), CX
+	VPMOVZXBQ 1032(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      16(AX), CX
+	VPMOVZXBQ 1040(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      24(AX), CX
+	VPMOVZXBQ 1048(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      32(AX), CX
+	VPMOVZXBQ 1056(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      40(AX), CX
+	VPMOVZXBQ 1064(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      48(AX), CX
+	VPMOVZXBQ 1072(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	MOVQ      56(AX), CX
+	VPMOVZXBQ 1080(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VPORQ     (BX)(CX*1), Z0, Z0
+	VMOVDQU64 Z0, (BX)(CX*1)
+	ADDQ      $0x08, R8
+	CMPQ      R8, DX
+	JLT       drain
 	VZEROUPPER
 	RET
 
-// func testAndAddPackedAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
+// func testAndAddPackedVBMI(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·testAndAddPackedAVX512(SB), $1088-96
+TEXT ·testAndAddPackedVBMI(SB), $2112-96
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
 	MOVQ         seed+72(FP), AX
@@ -2899,23 +12642,24 @@ TEXT ·testAndAddPackedAVX512(SB), $1088-96
 	MOVQ         $0xaf56bc3b0996523a, DX
 	ADDQ         AX, CX
 	SUBQ         AX, DX
-	VPBROADCASTQ CX, Z2
-	VPBROADCASTQ DX, Z3
-	VMOVDQU64    reverseWords<>+0(SB), Z4
-	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z5
-	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedStrides<>+0(SB), Z1, Z7
-	VPADDQ       packedStarts<>+0(SB), Z7, Z1
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      packedWidths<>+0(SB), Z0, Z7
-	VPADDQ       Z7, Z1, Z1
-	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z7
-	VPADDQ       Z7, Z1, Z7
-	VPBROADCASTQ x0101010101010101<>+0(SB), Z8
-	VPXORD       Z9, Z9, Z9
-	VPMULLQ      Z8, Z0, Z9
-	VPADDQ       Z9, Z7, Z7
+	VPBROADCASTQ width+56(FP), Z2
+	VPBROADCASTQ CX, Z3
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    reverseWords<>+0(SB), Z5
+	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
+	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedStrides<>+0(SB), Z1, Z8
+	VPADDQ       packedStarts<>+0(SB), Z8, Z1
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      packedWidths<>+0(SB), Z0, Z8
+	VPADDQ       Z8, Z1, Z1
+	VPBROADCASTQ xf7f7f7f7f7f7f7f8<>+0(SB), Z8
+	VPADDQ       Z8, Z1, Z8
+	VPBROADCASTQ x0101010101010101<>+0(SB), Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z9, Z0, Z10
+	VPADDQ       Z10, Z8, Z0
 	MOVQ         data_base+24(FP), AX
 	MOVQ         stride+64(FP), CX
 	IMUL3Q       $0x07, CX, CX
@@ -2925,37 +12669,31 @@ TEXT ·testAndAddPackedAVX512(SB), $1088-96
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	VPBROADCASTQ x0000000000000001<>+0(SB), Z8
+	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z9
+	VPBROADCASTQ blocks_len+8(FP), Z10
 	MOVQ         found+80(FP), DI
 	XORL         R8, R8
-	VPBROADCASTQ blocks_len+8(FP), Z9
-	VPBROADCASTQ xd1342543de82ef95<>+0(SB), Z10
-	MOVQ         blocks_len+8(FP), R9
-	SUBQ         ·nearBlocks+0(SB), R9
+	XORL         R9, R9
 	XORL         R10, R10
-	XORL         R11, R11
 
+	// Locate the first groups.
 fill:
-	MOVQ R10, R12
-	ANDL $0x3f, R12
-	LEAQ (SI)(R12*8), R12
-
-	// Locate a group.
-	LEAQ       -8(DX), R13
-	CMPQ       R10, R13
-	CMOVQLT    R10, R13
-	IMULQ      stride+64(FP), R13
-	ADDQ       AX, R13
-	VMOVDQU64  (R13), Z11
-	VMOVDQU64  -64(R13)(CX*1), Z12
+	LEAQ       -8(DX), R11
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	IMULQ      stride+64(FP), R11
+	ADDQ       AX, R11
+	VMOVDQU64  (R11), Z11
+	VMOVDQU64  -64(R11)(CX*1), Z12
 	VMOVDQA64  Z1, Z13
 	VPERMI2B   Z12, Z11, Z13
-	VMOVDQA64  Z7, Z14
+	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z2, Z13, Z11
-	VPXORQ     Z3, Z14, Z12
-	VPSHUFB    Z4, Z11, Z13
+	VPXORQ     Z3, Z13, Z11
+	VPXORQ     Z4, Z14, Z12
+	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
-	VPADDQ     Z0, Z13, Z13
+	VPADDQ     Z2, Z13, Z13
 	VPSHUFD    $0xb1, Z11, Z14
 	VPSHUFD    $0xb1, Z12, Z15
 	VPMULUDQ   Z12, Z11, Z16
@@ -2963,7 +12701,7 @@ fill:
 	VPSRLQ     $0x20, Z16, Z17
 	VPADDQ     Z17, Z12, Z12
 	VPMULUDQ   Z15, Z11, Z11
-	VPANDQ     Z5, Z12, Z17
+	VPANDQ     Z6, Z12, Z17
 	VPADDQ     Z17, Z11, Z11
 	VPMULUDQ   Z15, Z14, Z14
 	VPSRLQ     $0x20, Z12, Z12
@@ -2971,176 +12709,182 @@ fill:
 	VPSRLQ     $0x20, Z11, Z14
 	VPADDQ     Z14, Z12, Z12
 	VPSLLQ     $0x20, Z11, Z11
-	VPANDQ     Z5, Z16, Z14
+	VPANDQ     Z6, Z16, Z14
 	VPXORQ     Z14, Z11, Z11
 	VPXORQ     Z11, Z12, Z11
 	VPADDQ     Z11, Z13, Z11
 	VPSRLQ     $0x25, Z11, Z12
 	VPXORQ     Z12, Z11, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z6, Z11, Z12
+	VPMULLQ    Z7, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
 	VPXORQ     Z11, Z12, Z11
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
+	VPMULLQ    Z9, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
-	VPMULUDQ   Z9, Z11, Z13
-	VPMULUDQ   Z9, Z12, Z14
+	VPMULUDQ   Z10, Z11, Z13
+	VPMULUDQ   Z10, Z12, Z14
 	VPSRLQ     $0x20, Z14, Z14
 	VPADDQ     Z14, Z13, Z13
 	VPSRLQ     $0x20, Z13, Z13
+	VPSLLQ     $0x06, Z13, Z13
+	VMOVDQU64  Z13, (R11)
 	VPXORQ     Z11, Z12, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
-	VPSLLQ     $0x06, Z13, Z11
-	VMOVDQU64  Z11, (R12)
-	VMOVDQU64  Z12, 512(R12)
-	TESTQ      R9, R9
+	VPMULLQ    Z9, Z11, Z12
+	VMOVDQU64  Z12, 1024(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
 	JLE        filled
-	MOVQ       (R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       8(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       16(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       24(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       32(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       40(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       48(R12), R13
-	PREFETCHT0 (BX)(R13*1)
-	MOVQ       56(R12), R12
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
+	MOVQ       (R11), R12
 	PREFETCHT0 (BX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 (BX)(R11*1)
 
 filled:
-	ADDQ $0x08, R10
-	CMPQ R10, $0x40
-	JEQ  probe
-	CMPQ R10, DX
+	ADDQ $0x08, R9
+	CMPQ R9, DX
+	JGE  drain
+	CMPQ R9, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R11, R12
-	ANDL $0x3f, R12
-	LEAQ (SI)(R12*8), R12
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R11
+	CMPQ R11, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	XORL      R13, R13
-	MOVQ      (R12), R14
-	VPMOVZXBQ 512(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      1(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      8(R12), R14
-	VPMOVZXBQ 520(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      2(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      16(R12), R14
-	VPMOVZXBQ 528(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      4(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      24(R12), R14
-	VPMOVZXBQ 536(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      8(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      32(R12), R14
-	VPMOVZXBQ 544(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      16(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      40(R12), R14
-	VPMOVZXBQ 552(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      32(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      48(R12), R14
-	VPMOVZXBQ 560(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      64(R13), R14
-	CMOVQEQ   R14, R13
-	MOVQ      56(R12), R14
-	VPMOVZXBQ 568(R12), Z11
-	VPROLVQ   Z11, Z8, Z11
-	VMOVDQU64 (BX)(R14*1), Z12
-	VPORQ     Z12, Z11, Z13
-	VMOVDQU64 Z13, (BX)(R14*1)
-	VPANDNQ   Z11, Z12, Z11
-	VPTESTMQ  Z11, Z11, K1
-	KORTESTB  K1, K1
-	LEAQ      128(R13), R14
-	CMOVQEQ   R14, R13
-	MOVB      R13, (DI)
-	INCQ      DI
-	MOVQ      R13, R14
-	POPCNTQ   R14, R14
-	ADDQ      R14, R8
-	CMPQ      R10, DX
-	JGE       next
-
-	// Locate a group.
-	LEAQ       -8(DX), R14
-	CMPQ       R10, R14
-	CMOVQLT    R10, R14
-	IMULQ      stride+64(FP), R14
-	ADDQ       AX, R14
-	VMOVDQU64  (R14), Z11
-	VMOVDQU64  -64(R14)(CX*1), Z12
+far:
+	LEAQ       (R10), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
+	XORL       R12, R12
+	MOVQ       (R11), R13
+	VPMOVZXBQ  1024(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       1(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       8(R11), R13
+	VPMOVZXBQ  1032(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       2(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       16(R11), R13
+	VPMOVZXBQ  1040(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       4(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       24(R11), R13
+	VPMOVZXBQ  1048(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       8(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       32(R11), R13
+	VPMOVZXBQ  1056(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       16(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       40(R11), R13
+	VPMOVZXBQ  1064(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       32(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       48(R11), R13
+	VPMOVZXBQ  1072(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       64(R12), R13
+	CMOVQEQ    R13, R12
+	MOVQ       56(R11), R13
+	VPMOVZXBQ  1080(R11), Z11
+	VPROLVQ    Z11, Z8, Z11
+	VMOVDQU64  (BX)(R13*1), Z12
+	VPORQ      Z12, Z11, Z13
+	VMOVDQU64  Z13, (BX)(R13*1)
+	VPANDNQ    Z11, Z12, Z11
+	VPTESTMQ   Z11, Z11, K1
+	KORTESTB   K1, K1
+	LEAQ       128(R12), R11
+	CMOVQEQ    R11, R12
+	MOVB       R12, (DI)
+	INCQ       DI
+	MOVQ       R12, R11
+	POPCNTQ    R11, R11
+	ADDQ       R11, R8
+	LEAQ       -8(DX), R11
+	CMPQ       R9, R11
+	CMOVQLT    R9, R11
+	IMULQ      stride+64(FP), R11
+	ADDQ       AX, R11
+	VMOVDQU64  (R11), Z11
+	VMOVDQU64  -64(R11)(CX*1), Z12
 	VMOVDQA64  Z1, Z13
 	VPERMI2B   Z12, Z11, Z13
-	VMOVDQA64  Z7, Z14
+	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z2, Z13, Z11
-	VPXORQ     Z3, Z14, Z12
-	VPSHUFB    Z4, Z11, Z13
+	VPXORQ     Z3, Z13, Z11
+	VPXORQ     Z4, Z14, Z12
+	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
-	VPADDQ     Z0, Z13, Z13
+	VPADDQ     Z2, Z13, Z13
 	VPSHUFD    $0xb1, Z11, Z14
 	VPSHUFD    $0xb1, Z12, Z15
 	VPMULUDQ   Z12, Z11, Z16
@@ -3148,7 +12892,7 @@ probe:
 	VPSRLQ     $0x20, Z16, Z17
 	VPADDQ     Z17, Z12, Z12
 	VPMULUDQ   Z15, Z11, Z11
-	VPANDQ     Z5, Z12, Z17
+	VPANDQ     Z6, Z12, Z17
 	VPADDQ     Z17, Z11, Z11
 	VPMULUDQ   Z15, Z14, Z14
 	VPSRLQ     $0x20, Z12, Z12
@@ -3156,66 +12900,331 @@ probe:
 	VPSRLQ     $0x20, Z11, Z14
 	VPADDQ     Z14, Z12, Z12
 	VPSLLQ     $0x20, Z11, Z11
-	VPANDQ     Z5, Z16, Z14
+	VPANDQ     Z6, Z16, Z14
 	VPXORQ     Z14, Z11, Z11
 	VPXORQ     Z11, Z12, Z11
 	VPADDQ     Z11, Z13, Z11
 	VPSRLQ     $0x25, Z11, Z12
 	VPXORQ     Z12, Z11, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z6, Z11, Z12
+	VPMULLQ    Z7, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
 	VPXORQ     Z11, Z12, Z11
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
+	VPMULLQ    Z9, Z11, Z12
 	VPSRLQ     $0x20, Z12, Z11
-	VPMULUDQ   Z9, Z11, Z13
-	VPMULUDQ   Z9, Z12, Z14
+	VPMULUDQ   Z10, Z11, Z13
+	VPMULUDQ   Z10, Z12, Z14
 	VPSRLQ     $0x20, Z14, Z14
 	VPADDQ     Z14, Z13, Z13
 	VPSRLQ     $0x20, Z13, Z13
+	VPSLLQ     $0x06, Z13, Z13
+	VMOVDQU64  Z13, (R11)
 	VPXORQ     Z11, Z12, Z11
 	VPXORD     Z12, Z12, Z12
-	VPMULLQ    Z10, Z11, Z12
-	VPSLLQ     $0x06, Z13, Z11
-	VMOVDQU64  Z11, (R12)
-	VMOVDQU64  Z12, 512(R12)
-	TESTQ      R9, R9
-	JLE        refilled
-	MOVQ       (R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       8(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       16(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       24(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       32(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       40(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       48(R12), R14
-	PREFETCHT0 (BX)(R14*1)
-	MOVQ       56(R12), R12
+	VPMULLQ    Z9, Z11, Z12
+	VMOVDQU64  Z12, 1024(R11)
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
+	MOVQ       (R11), R12
 	PREFETCHT0 (BX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 (BX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 (BX)(R11*1)
+	ADDQ       $0x08, R10
+	ADDQ       $0x08, R9
+	CMPQ       R9, DX
+	JLT        far
+	JMP        drain
 
-refilled:
-	ADDQ $0x08, R10
+near:
+	LEAQ      (R10), R11
+	ANDL      $0x7f, R11
+	LEAQ      (SI)(R11*8), R11
+	XORL      R12, R12
+	MOVQ      (R11), R13
+	VPMOVZXBQ 1024(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      1(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      8(R11), R13
+	VPMOVZXBQ 1032(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      2(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      16(R11), R13
+	VPMOVZXBQ 1040(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      4(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      24(R11), R13
+	VPMOVZXBQ 1048(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      8(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      32(R11), R13
+	VPMOVZXBQ 1056(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      16(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      40(R11), R13
+	VPMOVZXBQ 1064(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      32(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      48(R11), R13
+	VPMOVZXBQ 1072(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      64(R12), R13
+	CMOVQEQ   R13, R12
+	MOVQ      56(R11), R13
+	VPMOVZXBQ 1080(R11), Z11
+	VPROLVQ   Z11, Z8, Z11
+	VMOVDQU64 (BX)(R13*1), Z12
+	VPORQ     Z12, Z11, Z13
+	VMOVDQU64 Z13, (BX)(R13*1)
+	VPANDNQ   Z11, Z12, Z11
+	VPTESTMQ  Z11, Z11, K1
+	KORTESTB  K1, K1
+	LEAQ      128(R12), R11
+	CMOVQEQ   R11, R12
+	MOVB      R12, (DI)
+	INCQ      DI
+	MOVQ      R12, R11
+	POPCNTQ   R11, R11
+	ADDQ      R11, R8
+	LEAQ      -8(DX), R11
+	CMPQ      R9, R11
+	CMOVQLT   R9, R11
+	IMULQ     stride+64(FP), R11
+	ADDQ      AX, R11
+	VMOVDQU64 (R11), Z11
+	VMOVDQU64 -64(R11)(CX*1), Z12
+	VMOVDQA64 Z1, Z13
+	VPERMI2B  Z12, Z11, Z13
+	VMOVDQA64 Z0, Z14
+	VPERMI2B  Z12, Z11, Z14
+	VPXORQ    Z3, Z13, Z11
+	VPXORQ    Z4, Z14, Z12
+	VPSHUFB   Z5, Z11, Z13
+	VPADDQ    Z12, Z13, Z13
+	VPADDQ    Z2, Z13, Z13
+	VPSHUFD   $0xb1, Z11, Z14
+	VPSHUFD   $0xb1, Z12, Z15
+	VPMULUDQ  Z12, Z11, Z16
+	VPMULUDQ  Z12, Z14, Z12
+	VPSRLQ    $0x20, Z16, Z17
+	VPADDQ    Z17, Z12, Z12
+	VPMULUDQ  Z15, Z11, Z11
+	VPANDQ    Z6, Z12, Z17
+	VPADDQ    Z17, Z11, Z11
+	VPMULUDQ  Z15, Z14, Z14
+	VPSRLQ    $0x20, Z12, Z12
+	VPADDQ    Z12, Z14, Z12
+	VPSRLQ    $0x20, Z11, Z14
+	VPADDQ    Z14, Z12, Z12
+	VPSLLQ    $0x20, Z11, Z11
+	VPANDQ    Z6, Z16, Z14
+	VPXORQ    Z14, Z11, Z11
+	VPXORQ    Z11, Z12, Z11
+	VPADDQ    Z11, Z13, Z11
+	VPSRLQ    $0x25, Z11, Z12
+	VPXORQ    Z12, Z11, Z11
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z7, Z11, Z12
+	VPSRLQ    $0x20, Z12, Z11
+	VPXORQ    Z11, Z12, Z11
+	LEAQ      (R9), R11
+	ANDL      $0x7f, R11
+	LEAQ      (SI)(R11*8), R11
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z9, Z11, Z12
+	VPSRLQ    $0x20, Z12, Z11
+	VPMULUDQ  Z10, Z11, Z13
+	VPMULUDQ  Z10, Z12, Z14
+	VPSRLQ    $0x20, Z14, Z14
+	VPADDQ    Z14, Z13, Z13
+	VPSRLQ    $0x20, Z13, Z13
+	VPSLLQ    $0x06, Z13, Z13
+	VMOVDQU64 Z13, (R11)
+	VPXORQ    Z11, Z12, Z11
+	VPXORD    Z12, Z12, Z12
+	VPMULLQ   Z9, Z11, Z12
+	VMOVDQU64 Z12, 1024(R11)
+	ADDQ      $0x08, R10
+	ADDQ      $0x08, R9
+	CMPQ      R9, DX
+	JLT       near
 
-next:
-	ADDQ $0x08, R11
-	CMPQ R11, DX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ      (R10), AX
+	ANDL      $0x7f, AX
+	LEAQ      (SI)(AX*8), AX
+	XORL      CX, CX
+	MOVQ      (AX), R9
+	VPMOVZXBQ 1024(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      1(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      8(AX), R9
+	VPMOVZXBQ 1032(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      2(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      16(AX), R9
+	VPMOVZXBQ 1040(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      4(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      24(AX), R9
+	VPMOVZXBQ 1048(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      8(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      32(AX), R9
+	VPMOVZXBQ 1056(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      16(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      40(AX), R9
+	VPMOVZXBQ 1064(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      32(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      48(AX), R9
+	VPMOVZXBQ 1072(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      64(CX), R9
+	CMOVQEQ   R9, CX
+	MOVQ      56(AX), R9
+	VPMOVZXBQ 1080(AX), Z0
+	VPROLVQ   Z0, Z8, Z0
+	VMOVDQU64 (BX)(R9*1), Z1
+	VPORQ     Z1, Z0, Z2
+	VMOVDQU64 Z2, (BX)(R9*1)
+	VPANDNQ   Z0, Z1, Z0
+	VPTESTMQ  Z0, Z0, K1
+	KORTESTB  K1, K1
+	LEAQ      128(CX), AX
+	CMOVQEQ   AX, CX
+	MOVB      CL, (DI)
+	INCQ      DI
+	MOVQ      CX, AX
+	POPCNTQ   AX, AX
+	ADDQ      AX, R8
+	ADDQ      $0x08, R10
+	CMPQ      R10, DX
+	JLT       drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R13, AX
+	MOVQ    CX, AX
 	POPCNTQ AX, AX
 	SUBQ    AX, R8
 	NEGQ    DX
 	ANDQ    $0x07, DX
-	SHRXQ   DX, R13, R13
-	MOVB    R13, -1(DI)
-	MOVQ    R13, AX
+	SHRXQ   DX, CX, CX
+	MOVB    CL, -1(DI)
+	MOVQ    CX, AX
 	POPCNTQ AX, AX
 	ADDQ    AX, R8
 	MOVQ    R8, hits+88(FP)
@@ -3272,6 +13281,19 @@ answer:
 twin:
 	JMP ·queryHashGeneric+0(SB)
 
+DATA x3f3f3f3f3f3f3f3f<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL x3f3f3f3f3f3f3f3f<>(SB), RODATA|NOPTR, $8
+
+DATA spreadBytes<>+0(SB)/8, $0x8080808080808000
+DATA spreadBytes<>+8(SB)/8, $0x8080808080808001
+DATA spreadBytes<>+16(SB)/8, $0x8080808080808002
+DATA spreadBytes<>+24(SB)/8, $0x8080808080808003
+DATA spreadBytes<>+32(SB)/8, $0x8080808080808004
+DATA spreadBytes<>+40(SB)/8, $0x8080808080808005
+DATA spreadBytes<>+48(SB)/8, $0x8080808080808006
+DATA spreadBytes<>+56(SB)/8, $0x8080808080808007
+GLOBL spreadBytes<>(SB), RODATA|NOPTR, $64
+
 // func addHashAVX2(t *struct{}, key uint64) bool
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·addHashAVX2(SB), NOSPLIT, $0-17
@@ -3285,9 +13307,6 @@ TEXT ·addHashAVX2(SB), NOSPLIT, $0-17
 	MOVQ         key+8(FP), BX
 	MOVQ         $0xd1342543de82ef95, SI
 	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
-	VPBROADCASTQ x3f3f3f3f3f3f3f3f<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+32(SB), Y2
 	MOVQ         $0x00000001, DI
 	XORL         R8, R8
 
@@ -3303,22 +13322,22 @@ round:
 	MOVQ         BX, R9
 	IMULQ        SI, R9
 	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R9
-	VMOVQ        R9, X3
-	VPBROADCASTQ X3, Y3
-	VPSHUFB      Y1, Y3, Y4
-	VPSHUFB      Y2, Y3, Y3
-	VPSLLVQ      Y4, Y0, Y4
-	VPSLLVQ      Y3, Y0, Y3
-	VMOVDQU      (DX), Y5
-	VPOR         Y5, Y4, Y6
-	VMOVDQU      Y6, (DX)
-	VPANDN       Y4, Y5, Y4
-	VMOVDQU      32(DX), Y5
-	VPOR         Y5, Y3, Y6
-	VMOVDQU      Y6, 32(DX)
-	VPANDN       Y3, Y5, Y3
-	VPOR         Y3, Y4, Y3
-	VPTEST       Y3, Y3
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPSHUFB      spreadBytes<>+0(SB), Y1, Y2
+	VPSHUFB      spreadBytes<>+32(SB), Y1, Y1
+	VPSLLVQ      Y2, Y0, Y2
+	VPSLLVQ      Y1, Y0, Y1
+	VMOVDQU      (DX), Y3
+	VPOR         Y3, Y2, Y4
+	VMOVDQU      Y4, (DX)
+	VPANDN       Y2, Y3, Y2
+	VMOVDQU      32(DX), Y3
+	VPOR         Y3, Y1, Y4
+	VMOVDQU      Y4, 32(DX)
+	VPANDN       Y1, Y3, Y1
+	VPOR         Y1, Y2, Y1
+	VPTEST       Y1, Y1
 	CMOVQNE      R8, DI
 	DECQ         CX
 	JNE          round
@@ -3422,9 +13441,6 @@ TEXT ·addIntAVX2(SB), NOSPLIT, $0-17
 	XORQ         DX, BX
 	MOVQ         $0xd1342543de82ef95, SI
 	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
-	VPBROADCASTQ x3f3f3f3f3f3f3f3f<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+0(SB), Y1
-	VMOVDQU      spreadBytes<>+32(SB), Y2
 	MOVQ         $0x00000001, DI
 	XORL         R8, R8
 
@@ -3440,22 +13456,22 @@ round:
 	MOVQ         BX, R9
 	IMULQ        SI, R9
 	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R9
-	VMOVQ        R9, X3
-	VPBROADCASTQ X3, Y3
-	VPSHUFB      Y1, Y3, Y4
-	VPSHUFB      Y2, Y3, Y3
-	VPSLLVQ      Y4, Y0, Y4
-	VPSLLVQ      Y3, Y0, Y3
-	VMOVDQU      (DX), Y5
-	VPOR         Y5, Y4, Y6
-	VMOVDQU      Y6, (DX)
-	VPANDN       Y4, Y5, Y4
-	VMOVDQU      32(DX), Y5
-	VPOR         Y5, Y3, Y6
-	VMOVDQU      Y6, 32(DX)
-	VPANDN       Y3, Y5, Y3
-	VPOR         Y3, Y4, Y3
-	VPTEST       Y3, Y3
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPSHUFB      spreadBytes<>+0(SB), Y1, Y2
+	VPSHUFB      spreadBytes<>+32(SB), Y1, Y1
+	VPSLLVQ      Y2, Y0, Y2
+	VPSLLVQ      Y1, Y0, Y1
+	VMOVDQU      (DX), Y3
+	VPOR         Y3, Y2, Y4
+	VMOVDQU      Y4, (DX)
+	VPANDN       Y2, Y3, Y2
+	VMOVDQU      32(DX), Y3
+	VPOR         Y3, Y1, Y4
+	VMOVDQU      Y4, 32(DX)
+	VPANDN       Y1, Y3, Y1
+	VPOR         Y1, Y2, Y1
+	VPTEST       Y1, Y1
 	CMOVQNE      R8, DI
 	DECQ         CX
 	JNE          round

@@ -12,49 +12,34 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 
+	"github.com/bloom/bloom/asm/batch"
+	"github.com/bloom/bloom/asm/bitmap"
+	"github.com/bloom/bloom/asm/bloom"
 	"github.com/bloom/bloom/asm/cuckoo"
 	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/parquet"
 	"github.com/bloom/bloom/asm/ribbon"
 	"github.com/bloom/bloom/asm/sieve"
 )
 
+var packages = map[string]func(){
+	"batch":   batch.Kernels,
+	"bitmap":  bitmap.Kernels,
+	"bloom":   bloom.Kernels,
+	"cuckoo":  cuckoo.Kernels,
+	"parquet": parquet.Kernels,
+	"ribbon":  ribbon.Kernels,
+	"sieve":   sieve.Kernels,
+}
+
 func main() {
-	name := flag.String("kernels", "", "the package to write for: bloom, batch, bitmap, cuckoo, parquet, ribbon or sieve")
+	name := flag.String("kernels", "", "the package to write for, by its folder here")
 	flag.Parse()
-	kernels, known := map[string]func(){"bloom": bloomKernels, "batch": hashingKernels, "bitmap": expand, "cuckoo": cuckoo.Kernels, "parquet": parquetKernels, "ribbon": ribbon.Kernels, "sieve": sieve.Kernels}[*name]
+	kernels, known := packages[*name]
 	if !known {
 		log.Fatalf("no kernels for %q", *name)
 	}
 	ConstraintExpr("!purego")
 	kernels()
 	emit.Write()
-}
-
-func bloomKernels() {
-	for _, u := range emit.Units {
-		for _, s := range sources(u) {
-			query(u, s)
-			add(u, s)
-			testAndAdd(u, s)
-		}
-	}
-	for _, kind := range []string{"Hash", "Int"} {
-		querySingle(kind)
-		addSingle(kind)
-	}
-	unite()
-	countBits()
-}
-
-func hashingKernels() {
-	for _, u := range emit.Units {
-		hashInts(u)
-		hashTiny(u)
-		hashShort(u)
-	}
-	hashWide()
-	hashStrings()
-	hashSlices()
-	hashOffsets(32)
-	hashOffsets(64)
 }

@@ -25,6 +25,9 @@ func addAVX2(blocks []block, hashes []uint64)
 func queryAVX512(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
+func queryVBMI(blocks []block, hashes []uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
 func addAVX512(blocks []block, hashes []uint64)
 
 //go:noescape
@@ -35,6 +38,9 @@ func add32AVX2(blocks []block, values []uint32)
 
 //go:noescape
 func query32AVX512(blocks []block, values []uint32, found *batch.Bitset) (hits int)
+
+//go:noescape
+func query32VBMI(blocks []block, values []uint32, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add32AVX512(blocks []block, values []uint32)
@@ -49,6 +55,9 @@ func add64AVX2(blocks []block, values []uint64)
 func query64AVX512(blocks []block, values []uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
+func query64VBMI(blocks []block, values []uint64, found *batch.Bitset) (hits int)
+
+//go:noescape
 func add64AVX512(blocks []block, values []uint64)
 
 //go:noescape
@@ -59,6 +68,9 @@ func add128AVX2(blocks []block, values [][16]byte)
 
 //go:noescape
 func query128AVX512(blocks []block, values [][16]byte, found *batch.Bitset) (hits int)
+
+//go:noescape
+func query128VBMI(blocks []block, values [][16]byte, found *batch.Bitset) (hits int)
 
 //go:noescape
 func add128AVX512(blocks []block, values [][16]byte)
@@ -75,7 +87,7 @@ func hashSlicesAVX512(out []uint64, values [][]byte)
 // hashShortValues goes through some of the byte arrays from start, hashes those
 // of at most longestShort bytes, and returns how many it went through.
 func hashShortValues(out []uint64, keys Keys, start int) (done int) {
-	if done = len(out) &^ (layout.GroupKeys - 1); done == 0 || cpu.Active != cpu.AVX512 || race.Enabled {
+	if done = len(out) &^ (layout.GroupKeys - 1); done == 0 || cpu.Active < cpu.AVX512 || race.Enabled {
 		return 0
 	}
 	if keys.form == formStrings {
@@ -107,7 +119,9 @@ func probeInPlace(blocks []block, keys Keys, start, n int, found *batch.Bitset) 
 
 func probeHashes(blocks []block, hashes []uint64, found *batch.Bitset) (hits int) {
 	race.Read(hashes)
-	switch avx512 := cpu.Active == cpu.AVX512; {
+	switch avx512 := cpu.Active >= cpu.AVX512; {
+	case found != nil && cpu.Active == cpu.VBMI:
+		return queryVBMI(blocks, hashes, found)
 	case found != nil && avx512:
 		return queryAVX512(blocks, hashes, found)
 	case found != nil:
@@ -122,7 +136,9 @@ func probeHashes(blocks []block, hashes []uint64, found *batch.Bitset) (hits int
 
 func probe32(blocks []block, values []uint32, found *batch.Bitset) (hits int) {
 	race.Read(values)
-	switch avx512 := cpu.Active == cpu.AVX512; {
+	switch avx512 := cpu.Active >= cpu.AVX512; {
+	case found != nil && cpu.Active == cpu.VBMI:
+		return query32VBMI(blocks, values, found)
 	case found != nil && avx512:
 		return query32AVX512(blocks, values, found)
 	case found != nil:
@@ -137,7 +153,9 @@ func probe32(blocks []block, values []uint32, found *batch.Bitset) (hits int) {
 
 func probe64(blocks []block, values []uint64, found *batch.Bitset) (hits int) {
 	race.Read(values)
-	switch avx512 := cpu.Active == cpu.AVX512; {
+	switch avx512 := cpu.Active >= cpu.AVX512; {
+	case found != nil && cpu.Active == cpu.VBMI:
+		return query64VBMI(blocks, values, found)
 	case found != nil && avx512:
 		return query64AVX512(blocks, values, found)
 	case found != nil:
@@ -152,7 +170,9 @@ func probe64(blocks []block, values []uint64, found *batch.Bitset) (hits int) {
 
 func probe128(blocks []block, values [][16]byte, found *batch.Bitset) (hits int) {
 	race.Read(values)
-	switch avx512 := cpu.Active == cpu.AVX512; {
+	switch avx512 := cpu.Active >= cpu.AVX512; {
+	case found != nil && cpu.Active == cpu.VBMI:
+		return query128VBMI(blocks, values, found)
 	case found != nil && avx512:
 		return query128AVX512(blocks, values, found)
 	case found != nil:

@@ -4,233 +4,9 @@
 
 #include "textflag.h"
 
-// func queryAVX2(blocks [][32]byte, hashes []uint64, found *[128]byte) (hits int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryAVX2(SB), $1088-64
-	MOVQ         hashes_base+24(FP), AX
-	MOVQ         hashes_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y0
-	VPBROADCASTD x0000000000000001<>+0(SB), Y1
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y2
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU    (AX)(R12*8), Y3
-	VPSRLQ     $0x20, Y3, Y4
-	VPMULUDQ   Y2, Y4, Y4
-	VPSRLQ     $0x20, Y4, Y4
-	VPSLLQ     $0x05, Y4, Y4
-	VMOVDQU    Y4, (R11)
-	VMOVDQU    Y3, 512(R11)
-	VMOVDQU    32(AX)(R12*8), Y3
-	VPSRLQ     $0x20, Y3, Y4
-	VPMULUDQ   Y2, Y4, Y4
-	VPSRLQ     $0x20, Y4, Y4
-	VPSLLQ     $0x05, Y4, Y4
-	VMOVDQU    Y4, 32(R11)
-	VMOVDQU    Y3, 544(R11)
-	TESTQ      R8, R8
-	JLE        filled
-	MOVQ       (R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       8(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       16(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       24(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       32(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       40(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       48(R11), R12
-	PREFETCHT0 (DX)(R12*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	XORL         R12, R12
-	VPBROADCASTD 568(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         56(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 560(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         48(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 552(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         40(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 544(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         32(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 536(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         24(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 528(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         16(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 520(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         8(R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	VPBROADCASTD 512(R11), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	MOVQ         (R11), R13
-	VMOVDQU      (DX)(R13*1), Y4
-	VPTEST       Y3, Y4
-	ADCL         R12, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
-
-prefetched:
-	CMPQ R9, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ     -8(CX), R13
-	CMPQ     R9, R13
-	CMOVQLT  R9, R13
-	VMOVDQU  (AX)(R13*8), Y3
-	VPSRLQ   $0x20, Y3, Y4
-	VPMULUDQ Y2, Y4, Y4
-	VPSRLQ   $0x20, Y4, Y4
-	VPSLLQ   $0x05, Y4, Y4
-	VMOVDQU  Y4, (R11)
-	VMOVDQU  Y3, 512(R11)
-	VMOVDQU  32(AX)(R13*8), Y3
-	VPSRLQ   $0x20, Y3, Y4
-	VPMULUDQ Y2, Y4, Y4
-	VPSRLQ   $0x20, Y4, Y4
-	VPSLLQ   $0x05, Y4, Y4
-	VMOVDQU  Y4, 32(R11)
-	VMOVDQU  Y3, 544(R11)
-	ADDQ     $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
-	VZEROUPPER
-	RET
-
-DATA salts<>+0(SB)/8, $0x44974d9147b6137b
-DATA salts<>+8(SB)/8, $0xa2b7289d8824ad5b
-DATA salts<>+16(SB)/8, $0x2df1424b705495c7
-DATA salts<>+24(SB)/8, $0x5c6bfb319efc4947
-DATA salts<>+32(SB)/8, $0x44974d9147b6137b
-DATA salts<>+40(SB)/8, $0xa2b7289d8824ad5b
-DATA salts<>+48(SB)/8, $0x2df1424b705495c7
-DATA salts<>+56(SB)/8, $0x5c6bfb319efc4947
-GLOBL salts<>(SB), RODATA|NOPTR, $64
-
-DATA x0000000000000001<>+0(SB)/8, $0x0000000000000001
-GLOBL x0000000000000001<>(SB), RODATA|NOPTR, $8
-
 // func addAVX2(blocks [][32]byte, hashes []uint64)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·addAVX2(SB), $1088-48
+TEXT ·addAVX2(SB), $2112-48
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
@@ -239,36 +15,43 @@ TEXT ·addAVX2(SB), $1088-48
 	VMOVUPS      salts<>+0(SB), Y0
 	VPBROADCASTD x0000000000000001<>+0(SB), Y1
 	VPBROADCASTQ blocks_len+8(FP), Y2
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
 
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU    (AX)(R10*8), Y3
-	VPSRLQ     $0x20, Y3, Y4
-	VPMULUDQ   Y2, Y4, Y4
-	VPSRLQ     $0x20, Y4, Y4
-	VPSLLQ     $0x05, Y4, Y4
-	VMOVDQU    Y4, (R9)
-	VMOVDQU    Y3, 512(R9)
-	VMOVDQU    32(AX)(R10*8), Y3
-	VPSRLQ     $0x20, Y3, Y4
-	VPMULUDQ   Y2, Y4, Y4
-	VPSRLQ     $0x20, Y4, Y4
-	VPSLLQ     $0x05, Y4, Y4
-	VMOVDQU    Y4, 32(R9)
-	VMOVDQU    Y3, 544(R9)
-	TESTQ      SI, SI
+	LEAQ       -8(CX), R9
+	CMPQ       SI, R9
+	CMOVQLT    SI, R9
+	VMOVDQU    (AX)(R9*8), Y3
+	VMOVDQU    32(AX)(R9*8), Y4
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
+	VPSRLQ     $0x20, Y3, Y5
+	VPMULUDQ   Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPSLLQ     $0x05, Y5, Y5
+	VMOVDQU    Y5, (R9)
+	VMOVDQU    Y3, 1024(R9)
+	VPSRLQ     $0x20, Y4, Y3
+	VPMULUDQ   Y2, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x05, Y3, Y3
+	VMOVDQU    Y3, 32(R9)
+	VMOVDQU    Y4, 1056(R9)
+	MOVQ       blocks_len+8(FP), R9
+	CMPQ       R9, ·nearBlocks+0(SB)
 	JLE        filled
+	LEAQ       (SI), R9
+	ANDL       $0x7f, R9
+	LEAQ       (BX)(R9*8), R9
 	MOVQ       (R9), R10
 	PREFETCHT0 (DX)(R10*1)
 	MOVQ       8(R9), R10
@@ -287,2840 +70,694 @@ fill:
 	PREFETCHT0 (DX)(R9*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
 	JLT  fill
 
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y3
+far:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VMOVDQU      (AX)(R8*8), Y3
+	VMOVDQU      32(AX)(R8*8), Y4
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y3, Y5
+	VPMULUDQ     Y2, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x05, Y5, Y5
+	VMOVDQU      Y5, (R8)
+	VMOVDQU      Y3, 1024(R8)
+	VPSRLQ       $0x20, Y4, Y3
+	VPMULUDQ     Y2, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y3
+	VPSLLQ       $0x05, Y3, Y3
+	VMOVDQU      Y3, 32(R8)
+	VMOVDQU      Y4, 1056(R8)
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y3
 	VPMULLD      Y0, Y3, Y3
 	VPSRLD       $0x1b, Y3, Y3
 	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y3
 	VPMULLD      Y0, Y3, Y3
 	VPSRLD       $0x1b, Y3, Y3
 	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	LEAQ         56(R8), R10
-	CMPQ         R10, CX
-	JGE          next
-	ANDL         $0x3f, R10
-	LEAQ         (BX)(R10*8), R10
-	TESTQ        SI, SI
-	JLE          prefetched
-	MOVQ         (R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         8(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         16(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         24(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         32(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         40(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         48(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         56(R10), R10
-	PREFETCHT0   (DX)(R10*1)
-
-prefetched:
-	CMPQ DI, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ     -8(CX), R10
-	CMPQ     DI, R10
-	CMOVQLT  DI, R10
-	VMOVDQU  (AX)(R10*8), Y3
-	VPSRLQ   $0x20, Y3, Y4
-	VPMULUDQ Y2, Y4, Y4
-	VPSRLQ   $0x20, Y4, Y4
-	VPSLLQ   $0x05, Y4, Y4
-	VMOVDQU  Y4, (R9)
-	VMOVDQU  Y3, 512(R9)
-	VMOVDQU  32(AX)(R10*8), Y3
-	VPSRLQ   $0x20, Y3, Y4
-	VPMULUDQ Y2, Y4, Y4
-	VPSRLQ   $0x20, Y4, Y4
-	VPSLLQ   $0x05, Y4, Y4
-	VMOVDQU  Y4, 32(R9)
-	VMOVDQU  Y3, 544(R9)
-	ADDQ     $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func query32AVX2(blocks [][32]byte, values []uint32, found *[128]byte) (hits int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query32AVX2(SB), $1088-64
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	VPMOVZXDQ    (AX)(R12*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	VPMOVZXDQ    16(AX)(R12*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	TESTQ        R8, R8
-	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
-	PREFETCHT0   (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	XORL         R12, R12
-	VPBROADCASTD 568(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         56(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 560(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         48(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 552(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         40(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 544(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         32(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 536(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         24(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 528(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         16(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 520(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         8(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 512(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         (R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
-
-prefetched:
-	CMPQ R9, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
-	VPMOVZXDQ    (AX)(R13*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	VPMOVZXDQ    16(AX)(R13*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	ADDQ         $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
-	VZEROUPPER
-	RET
-
-DATA x9e3779b185ebca87<>+0(SB)/8, $0x9e3779b185ebca87
-GLOBL x9e3779b185ebca87<>(SB), RODATA|NOPTR, $8
-
-DATA x000000009e3779b1<>+0(SB)/8, $0x000000009e3779b1
-GLOBL x000000009e3779b1<>(SB), RODATA|NOPTR, $8
-
-DATA xc2b2ae3d27d4eb4f<>+0(SB)/8, $0xc2b2ae3d27d4eb4f
-GLOBL xc2b2ae3d27d4eb4f<>(SB), RODATA|NOPTR, $8
-
-DATA x00000000c2b2ae3d<>+0(SB)/8, $0x00000000c2b2ae3d
-GLOBL x00000000c2b2ae3d<>(SB), RODATA|NOPTR, $8
-
-DATA x165667b19e3779f9<>+0(SB)/8, $0x165667b19e3779f9
-GLOBL x165667b19e3779f9<>(SB), RODATA|NOPTR, $8
-
-DATA x00000000165667b1<>+0(SB)/8, $0x00000000165667b1
-GLOBL x00000000165667b1<>(SB), RODATA|NOPTR, $8
-
-DATA x27d4eb2f165667c9<>+0(SB)/8, $0x27d4eb2f165667c9
-GLOBL x27d4eb2f165667c9<>(SB), RODATA|NOPTR, $8
-
-// func add32AVX2(blocks [][32]byte, values []uint32)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·add32AVX2(SB), $1088-48
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
-	XORL         DI, DI
-	XORL         R8, R8
-
-fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPMOVZXDQ    (AX)(R10*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	VPMOVZXDQ    16(AX)(R10*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
-	TESTQ        SI, SI
-	JLE          filled
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -16(SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
 	MOVQ         (R9), R10
 	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
+	MOVQ         8(R9), R9
 	PREFETCHT0   (DX)(R9*1)
-
-filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	LEAQ         56(R8), R10
-	CMPQ         R10, CX
-	JGE          next
-	ANDL         $0x3f, R10
-	LEAQ         (BX)(R10*8), R10
-	TESTQ        SI, SI
-	JLE          prefetched
-	MOVQ         (R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         8(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         16(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         24(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         32(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         40(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         48(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         56(R10), R10
-	PREFETCHT0   (DX)(R10*1)
-
-prefetched:
-	CMPQ DI, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPMOVZXDQ    (AX)(R10*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	VPMOVZXDQ    16(AX)(R10*4), Y9
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
-	VPSHUFD      $0xb1, Y9, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y9, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y9, Y9
-	VPXOR        Y9, Y10, Y9
-	VPSLLQ       $0x17, Y9, Y10
-	VPSRLQ       $0x29, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
-	ADDQ         $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func query64AVX2(blocks [][32]byte, values []uint64, found *[128]byte) (hits int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query64AVX2(SB), $1088-64
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      (AX)(R12*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      32(AX)(R12*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	TESTQ        R8, R8
-	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
-	PREFETCHT0   (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	XORL         R12, R12
-	VPBROADCASTD 568(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         56(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 560(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         48(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 552(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         40(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 544(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         32(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 536(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         24(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 528(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         16(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 520(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         8(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 512(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         (R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
-
-prefetched:
-	CMPQ R9, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      (AX)(R13*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      32(AX)(R13*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	ADDQ         $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
-	VZEROUPPER
-	RET
-
-DATA x27d4eb2f165667cd<>+0(SB)/8, $0x27d4eb2f165667cd
-GLOBL x27d4eb2f165667cd<>(SB), RODATA|NOPTR, $8
-
-DATA x85ebca77c2b2ae63<>+0(SB)/8, $0x85ebca77c2b2ae63
-GLOBL x85ebca77c2b2ae63<>(SB), RODATA|NOPTR, $8
-
-// func add64AVX2(blocks [][32]byte, values []uint64)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·add64AVX2(SB), $1088-48
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
-	XORL         DI, DI
-	XORL         R8, R8
-
-fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      (AX)(R10*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      32(AX)(R10*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
-	TESTQ        SI, SI
-	JLE          filled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -16(SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
 	MOVQ         16(R9), R10
 	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
+	MOVQ         24(R9), R9
 	PREFETCHT0   (DX)(R9*1)
-
-filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	LEAQ         56(R8), R10
-	CMPQ         R10, CX
-	JGE          next
-	ANDL         $0x3f, R10
-	LEAQ         (BX)(R10*8), R10
-	TESTQ        SI, SI
-	JLE          prefetched
-	MOVQ         (R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         8(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         16(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         24(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         32(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         40(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         48(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         56(R10), R10
-	PREFETCHT0   (DX)(R10*1)
-
-prefetched:
-	CMPQ DI, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      (AX)(R10*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
-	VMOVDQU      32(AX)(R10*8), Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
-	ADDQ         $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func query128AVX2(blocks [][32]byte, values [][16]byte, found *[128]byte) (hits int)
-// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query128AVX2(SB), $1088-64
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	LEAQ         (R12)(R12*1), R13
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      (AX)(R13*8), Y10
-	VPUNPCKLQDQ  32(AX)(R13*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      (AX)(R13*8), Y10
-	VPUNPCKHQDQ  32(AX)(R13*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	LEAQ         (R12)(R12*1), R12
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      64(AX)(R12*8), Y10
-	VPUNPCKLQDQ  96(AX)(R12*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      64(AX)(R12*8), Y10
-	VPUNPCKHQDQ  96(AX)(R12*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	TESTQ        R8, R8
-	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
-	PREFETCHT0   (DX)(R11*1)
-
-filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
-	JLT  fill
-
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Probe a group.
-	XORL         R12, R12
-	VPBROADCASTD 568(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         56(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 560(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         48(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 552(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         40(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 544(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         32(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 536(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         24(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 528(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         16(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 520(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         8(R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	VPBROADCASTD 512(R11), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	MOVQ         (R11), R13
-	VMOVDQU      (DX)(R13*1), Y10
-	VPTEST       Y9, Y10
-	ADCL         R12, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	LEAQ         56(R10), R13
-	CMPQ         R13, CX
-	JGE          next
-	ANDL         $0x3f, R13
-	LEAQ         (BX)(R13*8), R13
-	TESTQ        R8, R8
-	JLE          prefetched
-	MOVQ         (R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         8(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         16(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         24(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         32(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         40(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         48(R13), R14
-	PREFETCHT0   (DX)(R14*1)
-	MOVQ         56(R13), R13
-	PREFETCHT0   (DX)(R13*1)
-
-prefetched:
-	CMPQ R9, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
-	LEAQ         (R13)(R13*1), R14
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      (AX)(R14*8), Y10
-	VPUNPCKLQDQ  32(AX)(R14*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      (AX)(R14*8), Y10
-	VPUNPCKHQDQ  32(AX)(R14*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R11)
-	VMOVDQU      Y9, 512(R11)
-	LEAQ         (R13)(R13*1), R13
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      64(AX)(R13*8), Y10
-	VPUNPCKLQDQ  96(AX)(R13*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      64(AX)(R13*8), Y10
-	VPUNPCKHQDQ  96(AX)(R13*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R11)
-	VMOVDQU      Y9, 544(R11)
-	ADDQ         $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
-	VZEROUPPER
-	RET
-
-DATA x27d4eb2f165667d5<>+0(SB)/8, $0x27d4eb2f165667d5
-GLOBL x27d4eb2f165667d5<>(SB), RODATA|NOPTR, $8
-
-// func add128AVX2(blocks [][32]byte, values [][16]byte)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·add128AVX2(SB), $1088-48
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
-	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
-	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
-	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y6
-	VPBROADCASTD x0000000000000001<>+0(SB), Y7
-	VPBROADCASTQ blocks_len+8(FP), Y8
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
-	XORL         DI, DI
-	XORL         R8, R8
-
-fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	LEAQ         (R10)(R10*1), R11
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      (AX)(R11*8), Y10
-	VPUNPCKLQDQ  32(AX)(R11*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      (AX)(R11*8), Y10
-	VPUNPCKHQDQ  32(AX)(R11*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	LEAQ         (R10)(R10*1), R10
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      64(AX)(R10*8), Y10
-	VPUNPCKLQDQ  96(AX)(R10*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      64(AX)(R10*8), Y10
-	VPUNPCKHQDQ  96(AX)(R10*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
-	TESTQ        SI, SI
-	JLE          filled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -16(SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
 	MOVQ         32(R9), R10
 	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
+	MOVQ         40(R9), R9
 	PREFETCHT0   (DX)(R9*1)
-
-filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y9
-	VPMULLD      Y6, Y9, Y9
-	VPSRLD       $0x1b, Y9, Y9
-	VPSLLVD      Y9, Y7, Y9
-	VORPS        (DX)(R10*1), Y9, Y9
-	VMOVUPS      Y9, (DX)(R10*1)
-	LEAQ         56(R8), R10
-	CMPQ         R10, CX
-	JGE          next
-	ANDL         $0x3f, R10
-	LEAQ         (BX)(R10*8), R10
-	TESTQ        SI, SI
-	JLE          prefetched
-	MOVQ         (R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         8(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         16(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         24(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         32(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         40(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         48(R10), R11
-	PREFETCHT0   (DX)(R11*1)
-	MOVQ         56(R10), R10
-	PREFETCHT0   (DX)(R10*1)
-
-prefetched:
-	CMPQ DI, CX
-	JGE  next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	LEAQ         (R10)(R10*1), R11
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      (AX)(R11*8), Y10
-	VPUNPCKLQDQ  32(AX)(R11*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      (AX)(R11*8), Y10
-	VPUNPCKHQDQ  32(AX)(R11*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, (R9)
-	VMOVDQU      Y9, 512(R9)
-	LEAQ         (R10)(R10*1), R10
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
-	VMOVDQU      64(AX)(R10*8), Y10
-	VPUNPCKLQDQ  96(AX)(R10*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VMOVDQU      64(AX)(R10*8), Y10
-	VPUNPCKHQDQ  96(AX)(R10*8), Y10, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y2, Y11, Y11
-	VPMULUDQ     Y3, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y2, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPSLLQ       $0x1f, Y10, Y11
-	VPSRLQ       $0x21, Y10, Y10
-	VPOR         Y10, Y11, Y10
-	VPSHUFD      $0xb1, Y10, Y11
-	VPMULUDQ     Y0, Y11, Y11
-	VPMULUDQ     Y1, Y10, Y12
-	VPADDQ       Y12, Y11, Y11
-	VPMULUDQ     Y0, Y10, Y10
-	VPSLLQ       $0x20, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSLLQ       $0x1b, Y9, Y10
-	VPSRLQ       $0x25, Y9, Y9
-	VPOR         Y9, Y10, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y0, Y10, Y10
-	VPMULUDQ     Y1, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y0, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x21, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y2, Y10, Y10
-	VPMULUDQ     Y3, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y2, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x1d, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPSHUFD      $0xb1, Y9, Y10
-	VPMULUDQ     Y4, Y10, Y10
-	VPMULUDQ     Y5, Y9, Y11
-	VPADDQ       Y11, Y10, Y10
-	VPMULUDQ     Y4, Y9, Y9
-	VPSLLQ       $0x20, Y10, Y10
-	VPADDQ       Y10, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPXOR        Y10, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y8, Y10, Y10
-	VPSRLQ       $0x20, Y10, Y10
-	VPSLLQ       $0x05, Y10, Y10
-	VMOVDQU      Y10, 32(R9)
-	VMOVDQU      Y9, 544(R9)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
 	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	LEAQ         -16(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         8(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         16(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         24(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         32(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         40(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         48(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
 
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
+near:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VMOVDQU      (AX)(R8*8), Y3
+	VMOVDQU      32(AX)(R8*8), Y4
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y3, Y5
+	VPMULUDQ     Y2, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x05, Y5, Y5
+	VMOVDQU      Y5, (R8)
+	VMOVDQU      Y3, 1024(R8)
+	VPSRLQ       $0x20, Y4, Y3
+	VPMULUDQ     Y2, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y3
+	VPSLLQ       $0x05, Y3, Y3
+	VMOVDQU      Y3, 32(R8)
+	VMOVDQU      Y4, 1056(R8)
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
 	VZEROUPPER
 	RET
 
-// func queryAVX512(blocks [][32]byte, hashes []uint64, found *[128]byte) (hits int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·queryAVX512(SB), $1088-64
+DATA salts<>+0(SB)/8, $0x44974d9147b6137b
+DATA salts<>+8(SB)/8, $0xa2b7289d8824ad5b
+DATA salts<>+16(SB)/8, $0x2df1424b705495c7
+DATA salts<>+24(SB)/8, $0x5c6bfb319efc4947
+DATA salts<>+32(SB)/8, $0x44974d9147b6137b
+DATA salts<>+40(SB)/8, $0xa2b7289d8824ad5b
+DATA salts<>+48(SB)/8, $0x2df1424b705495c7
+DATA salts<>+56(SB)/8, $0x5c6bfb319efc4947
+GLOBL salts<>(SB), RODATA|NOPTR, $64
+
+DATA x0000000000000001<>+0(SB)/8, $0x0000000000000001
+GLOBL x0000000000000001<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000000000020<>+0(SB)/8, $0x0000000000000020
+GLOBL x0000000000000020<>(SB), RODATA|NOPTR, $8
+
+// func addAVX512(blocks [][32]byte, hashes []uint64)
+// Requires: AVX, AVX2, AVX512F, CMOV, MMX+
+TEXT ·addAVX512(SB), $2112-48
 	MOVQ         hashes_base+24(FP), AX
 	MOVQ         hashes_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Z0
-	VMOVDQU64    pairs<>+0(SB), Z1
-	VMOVDQU64    pairs<>+64(SB), Z2
-	VMOVDQU64    pairs<>+128(SB), Z3
-	VMOVDQU64    pairs<>+192(SB), Z4
-	VMOVDQU64    bottomBytes<>+0(SB), Z5
-	VMOVDQU64    inLaterPairs<>+0(SB), Z6
-	VPBROADCASTQ x0101010101010101<>+0(SB), Z7
+	VMOVUPS      salts<>+0(SB), Y0
+	VPBROADCASTD x0000000000000001<>+0(SB), Y1
+	VPBROADCASTQ blocks_len+8(FP), Z2
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R8
+	CMPQ       SI, R8
+	CMOVQLT    SI, R8
+	VMOVDQU64  (AX)(R8*8), Z3
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	VPSRLQ     $0x20, Z3, Z4
+	VPMULUDQ   Z2, Z4, Z4
+	VPSRLQ     $0x20, Z4, Z4
+	VPSLLQ     $0x05, Z4, Z4
+	VMOVDQU64  Z4, (R8)
+	VMOVDQU64  Z3, 1024(R8)
+	MOVQ       blocks_len+8(FP), R8
+	CMPQ       R8, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (SI), R8
+	ANDL       $0x7f, R8
+	LEAQ       (BX)(R8*8), R8
+	MOVQ       (R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       16(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       24(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       32(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       40(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       48(R8), R9
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       56(R8), R8
+	PREFETCHT0 (DX)(R8*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VMOVDQU64    (AX)(R8*8), Z3
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z3, Z4
+	VPMULUDQ     Z2, Z4, Z4
+	VPSRLQ       $0x20, Z4, Z4
+	VPSLLQ       $0x05, Z4, Z4
+	VMOVDQU64    Z4, (R8)
+	VMOVDQU64    Z3, 1024(R8)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	VORPS        (DX)(R9*1), Y3, Y3
+	VMOVUPS      Y3, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VMOVDQU64    (AX)(R8*8), Z3
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z3, Z4
+	VPMULUDQ     Z2, Z4, Z4
+	VPSRLQ       $0x20, Z4, Z4
+	VPSLLQ       $0x05, Z4, Z4
+	VMOVDQU64    Z4, (R8)
+	VMOVDQU64    Z3, 1024(R8)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	VORPS        (DX)(SI*1), Y2, Y2
+	VMOVUPS      Y2, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
+	VZEROUPPER
+	RET
+
+// func queryAVX2(blocks [][32]byte, hashes []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryAVX2(SB), $2112-64
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y0
+	VPBROADCASTD x0000000000000001<>+0(SB), Y1
+	VPBROADCASTQ blocks_len+8(FP), Y2
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z8
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
 
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ       -8(CX), R12
-	CMPQ       R9, R12
-	CMOVQLT    R9, R12
-	VMOVDQU64  (AX)(R12*8), Z9
-	VPSRLQ     $0x20, Z9, Z10
-	VPMULUDQ   Z8, Z10, Z10
-	VPSRLQ     $0x20, Z10, Z10
-	VPSLLQ     $0x05, Z10, Z10
-	VMOVDQU64  Z10, (R11)
-	VMOVDQU64  Z9, 512(R11)
-	TESTQ      R8, R8
+	LEAQ       -8(CX), R11
+	CMPQ       R8, R11
+	CMOVQLT    R8, R11
+	VMOVDQU    (AX)(R11*8), Y3
+	VMOVDQU    32(AX)(R11*8), Y4
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	VPSRLQ     $0x20, Y3, Y5
+	VPMULUDQ   Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPSLLQ     $0x05, Y5, Y5
+	VMOVDQU    Y5, (R11)
+	VMOVDQU    Y3, 1024(R11)
+	VPSRLQ     $0x20, Y4, Y3
+	VPMULUDQ   Y2, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x05, Y3, Y3
+	VMOVDQU    Y3, 32(R11)
+	VMOVDQU    Y4, 1056(R11)
+	MOVQ       blocks_len+8(FP), R11
+	CMPQ       R11, ·nearBlocks+0(SB)
 	JLE        filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
 	MOVQ       (R11), R12
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       8(R11), R12
@@ -3139,111 +776,698 @@ fill:
 	PREFETCHT0 (DX)(R11*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64    512(R11), Z9
-	VPERMD       Z9, Z1, Z10
-	MOVQ         (R11), R12
-	VMOVUPS      (DX)(R12*1), Y11
-	MOVQ         32(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z11, Z11
-	VPMULLD      Z0, Z10, Z10
-	VPSRLD       $0x1b, Z10, Z10
-	VPSRLVD      Z10, Z11, Z11
-	VPERMD       Z9, Z2, Z10
-	MOVQ         8(R11), R12
-	VMOVUPS      (DX)(R12*1), Y12
-	MOVQ         40(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z12, Z12
-	VPMULLD      Z0, Z10, Z10
-	VPSRLD       $0x1b, Z10, Z10
-	VPSRLVD      Z10, Z12, Z12
-	VPERMD       Z9, Z3, Z10
-	MOVQ         16(R11), R12
-	VMOVUPS      (DX)(R12*1), Y13
-	MOVQ         48(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z13, Z13
-	VPMULLD      Z0, Z10, Z10
-	VPSRLD       $0x1b, Z10, Z10
-	VPSRLVD      Z10, Z13, Z13
-	VPERMD       Z9, Z4, Z9
-	MOVQ         24(R11), R12
-	VMOVUPS      (DX)(R12*1), Y14
-	MOVQ         56(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z14, Z14
-	VPMULLD      Z0, Z9, Z9
-	VPSRLD       $0x1b, Z9, Z9
-	VPSRLVD      Z9, Z14, Z14
-	VPERMT2B     Z12, Z5, Z11
-	VPERMT2B     Z14, Z5, Z13
-	VPTERNLOGQ   $0x27, Z6, Z13, Z11
-	VPTESTNMQ    Z7, Z11, K1
-	KMOVB        K1, R12
-	MOVB         R12, (SI)
+far:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VMOVDQU      (AX)(R10*8), Y3
+	VMOVDQU      32(AX)(R10*8), Y4
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y3, Y5
+	VPMULUDQ     Y2, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x05, Y5, Y5
+	VMOVDQU      Y5, (R10)
+	VMOVDQU      Y3, 1024(R10)
+	VPSRLQ       $0x20, Y4, Y3
+	VPMULUDQ     Y2, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y3
+	VPSLLQ       $0x05, Y3, Y3
+	VMOVDQU      Y3, 32(R10)
+	VMOVDQU      Y4, 1056(R10)
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	XORL         R11, R11
+	VPBROADCASTD 1080(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         56(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1072(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         48(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	LEAQ         -16(R8), R12
+	ANDL         $0x7f, R12
+	LEAQ         (BX)(R12*8), R12
+	MOVQ         (R12), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         8(R12), R12
+	PREFETCHT0   (DX)(R12*1)
+	VPBROADCASTD 1064(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         40(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1056(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         32(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	LEAQ         -16(R8), R12
+	ANDL         $0x7f, R12
+	LEAQ         (BX)(R12*8), R12
+	MOVQ         16(R12), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         24(R12), R12
+	PREFETCHT0   (DX)(R12*1)
+	VPBROADCASTD 1048(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         24(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1040(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         16(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	LEAQ         -16(R8), R12
+	ANDL         $0x7f, R12
+	LEAQ         (BX)(R12*8), R12
+	MOVQ         32(R12), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         40(R12), R12
+	PREFETCHT0   (DX)(R12*1)
+	VPBROADCASTD 1032(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         8(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1024(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         (R10), R10
+	VMOVDQU      (DX)(R10*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         48(R10), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVB         R11, (SI)
 	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
+	MOVQ         R11, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	LEAQ         -16(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VMOVDQU      (AX)(R10*8), Y3
+	VMOVDQU      32(AX)(R10*8), Y4
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y3, Y5
+	VPMULUDQ     Y2, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPSLLQ       $0x05, Y5, Y5
+	VMOVDQU      Y5, (R10)
+	VMOVDQU      Y3, 1024(R10)
+	VPSRLQ       $0x20, Y4, Y3
+	VPMULUDQ     Y2, Y3, Y3
+	VPSRLQ       $0x20, Y3, Y3
+	VPSLLQ       $0x05, Y3, Y3
+	VMOVDQU      Y3, 32(R10)
+	VMOVDQU      Y4, 1056(R10)
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	XORL         R11, R11
+	VPBROADCASTD 1080(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         56(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1072(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         48(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1064(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         40(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1056(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         32(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1048(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         24(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1040(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         16(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1032(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         8(R10), R12
+	VMOVDQU      (DX)(R12*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	VPBROADCASTD 1024(R10), Y3
+	VPMULLD      Y0, Y3, Y3
+	VPSRLD       $0x1b, Y3, Y3
+	VPSLLVD      Y3, Y1, Y3
+	MOVQ         (R10), R10
+	VMOVDQU      (DX)(R10*1), Y4
+	VPTEST       Y3, Y4
+	ADCL         R11, R11
+	MOVB         R11, (SI)
+	INCQ         SI
+	MOVQ         R11, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	XORL         R8, R8
+	VPBROADCASTD 1080(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         56(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1072(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         48(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1064(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         40(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1056(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         32(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1048(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         24(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1040(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         16(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1032(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         8(AX), R10
+	VMOVDQU      (DX)(R10*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	VPBROADCASTD 1024(AX), Y2
+	VPMULLD      Y0, Y2, Y2
+	VPSRLD       $0x1b, Y2, Y2
+	VPSLLVD      Y2, Y1, Y2
+	MOVQ         (AX), AX
+	VMOVDQU      (DX)(AX*1), Y3
+	VPTEST       Y2, Y3
+	ADCL         R8, R8
+	MOVB         R8, (SI)
+	INCQ         SI
+	MOVQ         R8, AX
+	POPCNTQ      AX, AX
+	ADDQ         AX, DI
+	ADDQ         $0x08, R9
 	CMPQ         R9, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ       -8(CX), R13
-	CMPQ       R9, R13
-	CMOVQLT    R9, R13
-	VMOVDQU64  (AX)(R13*8), Z9
-	VPSRLQ     $0x20, Z9, Z10
-	VPMULUDQ   Z8, Z10, Z10
-	VPSRLQ     $0x20, Z10, Z10
-	VPSLLQ     $0x05, Z10, Z10
-	VMOVDQU64  Z10, (R11)
-	VMOVDQU64  Z9, 512(R11)
-	TESTQ      R8, R8
-	JLE        refilled
-	MOVQ       (R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       8(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       16(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       24(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       32(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       40(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       48(R11), R13
-	PREFETCHT0 (DX)(R13*1)
-	MOVQ       56(R11), R11
-	PREFETCHT0 (DX)(R11*1)
-
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	JLT          drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
+	MOVQ    R8, AX
 	POPCNTQ AX, AX
 	SUBQ    AX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func queryAVX512(blocks [][32]byte, hashes []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryAVX512(SB), $2112-64
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Z0
+	VMOVDQU64    pairs<>+0(SB), Z1
+	VMOVDQU64    pairs<>+64(SB), Z2
+	VMOVDQU64    pairs<>+128(SB), Z3
+	VMOVDQU64    pairs<>+192(SB), Z4
+	VPBROADCASTQ blocks_len+8(FP), Z5
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z6
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPSRLQ     $0x20, Z6, Z7
+	VPMULUDQ   Z5, Z7, Z7
+	VPSRLQ     $0x20, Z7, Z7
+	VPSLLQ     $0x05, Z7, Z7
+	VMOVDQU64  Z7, (R10)
+	VMOVDQU64  Z6, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z6
+	VPERMD          Z6, Z1, Z7
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y8
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z8, Z8
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z8, Z8
+	VPERMD          Z6, Z2, Z7
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y9
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z9, Z9
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z9, Z9
+	VPERMD          Z6, Z3, Z7
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y10
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z10, Z10
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z10, Z10
+	VPERMD          Z6, Z4, Z6
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y11
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z11, Z11
+	VPMULLD         Z0, Z6, Z6
+	VPSRLD          $0x1b, Z6, Z6
+	VPSRLVD         Z6, Z11, Z11
+	VPROLD          $0x01, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z9, Z8
+	VPROLD          $0x02, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z10, Z8
+	VPROLD          $0x03, Z11, Z11
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z11, Z8
+	VALIGNQ         $0x04, Z8, Z8, Z6
+	VPROLD          $0x04, Z6, Z6
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z6, Z8
+	VPMOVDB         Z8, X6
+	VMOVQ           X6, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VMOVDQU64       (AX)(R10*8), Z6
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z6, Z7
+	VPMULUDQ        Z5, Z7, Z7
+	VPSRLQ          $0x20, Z7, Z7
+	VPSLLQ          $0x05, Z7, Z7
+	VMOVDQU64       Z7, (R10)
+	VMOVDQU64       Z6, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z6
+	VPERMD          Z6, Z1, Z7
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y8
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z8, Z8
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z8, Z8
+	VPERMD          Z6, Z2, Z7
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y9
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z9, Z9
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z9, Z9
+	VPERMD          Z6, Z3, Z7
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y10
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z10, Z10
+	VPMULLD         Z0, Z7, Z7
+	VPSRLD          $0x1b, Z7, Z7
+	VPSRLVD         Z7, Z10, Z10
+	VPERMD          Z6, Z4, Z6
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y11
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z11, Z11
+	VPMULLD         Z0, Z6, Z6
+	VPSRLD          $0x1b, Z6, Z6
+	VPSRLVD         Z6, Z11, Z11
+	VPROLD          $0x01, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z9, Z8
+	VPROLD          $0x02, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z10, Z8
+	VPROLD          $0x03, Z11, Z11
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z11, Z8
+	VALIGNQ         $0x04, Z8, Z8, Z6
+	VPROLD          $0x04, Z6, Z6
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z6, Z8
+	VPMOVDB         Z8, X6
+	VMOVQ           X6, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VMOVDQU64       (AX)(R10*8), Z6
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z6, Z7
+	VPMULUDQ        Z5, Z7, Z7
+	VPSRLQ          $0x20, Z7, Z7
+	VPSLLQ          $0x05, Z7, Z7
+	VMOVDQU64       Z7, (R10)
+	VMOVDQU64       Z6, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	VMOVDQU64       1024(AX), Z5
+	VPERMD          Z5, Z1, Z6
+	MOVQ            (AX), R8
+	VMOVUPS         (DX)(R8*1), Y12
+	MOVQ            32(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z12, Z12
+	VPMULLD         Z0, Z6, Z6
+	VPSRLD          $0x1b, Z6, Z6
+	VPSRLVD         Z6, Z12, Z12
+	VPERMD          Z5, Z2, Z6
+	MOVQ            8(AX), R8
+	VMOVUPS         (DX)(R8*1), Y13
+	MOVQ            40(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z13, Z13
+	VPMULLD         Z0, Z6, Z6
+	VPSRLD          $0x1b, Z6, Z6
+	VPSRLVD         Z6, Z13, Z13
+	VPERMD          Z5, Z3, Z6
+	MOVQ            16(AX), R8
+	VMOVUPS         (DX)(R8*1), Y14
+	MOVQ            48(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z14, Z14
+	VPMULLD         Z0, Z6, Z6
+	VPSRLD          $0x1b, Z6, Z6
+	VPSRLVD         Z6, Z14, Z14
+	VPERMD          Z5, Z4, Z5
+	MOVQ            24(AX), R8
+	VMOVUPS         (DX)(R8*1), Y15
+	MOVQ            56(AX), AX
+	VINSERTI64X4    $0x01, (DX)(AX*1), Z15, Z15
+	VPMULLD         Z0, Z5, Z5
+	VPSRLD          $0x1b, Z5, Z5
+	VPSRLVD         Z5, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z5
+	VPROLD          $0x04, Z5, Z5
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z5, Z12
+	VPMOVDB         Z12, X5
+	VMOVQ           X5, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
@@ -3284,6 +1508,301 @@ DATA pairs<>+240(SB)/8, $0x0000000e0000000e
 DATA pairs<>+248(SB)/8, $0x0000000e0000000e
 GLOBL pairs<>(SB), RODATA|NOPTR, $256
 
+DATA x0000000000000003<>+0(SB)/8, $0x0000000000000003
+GLOBL x0000000000000003<>(SB), RODATA|NOPTR, $8
+
+DATA x0000000000000007<>+0(SB)/8, $0x0000000000000007
+GLOBL x0000000000000007<>(SB), RODATA|NOPTR, $8
+
+DATA x000000000000000f<>+0(SB)/8, $0x000000000000000f
+GLOBL x000000000000000f<>(SB), RODATA|NOPTR, $8
+
+// func queryVBMI(blocks [][32]byte, hashes []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·queryVBMI(SB), $2112-64
+	MOVQ         hashes_base+24(FP), AX
+	MOVQ         hashes_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Z0
+	VMOVDQU64    pairs<>+0(SB), Z1
+	VMOVDQU64    pairs<>+64(SB), Z2
+	VMOVDQU64    pairs<>+128(SB), Z3
+	VMOVDQU64    pairs<>+192(SB), Z4
+	VMOVDQU64    bottomBytes<>+0(SB), Z5
+	VMOVDQU64    inLaterPairs<>+0(SB), Z6
+	VPBROADCASTQ x0101010101010101<>+0(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU64  (AX)(R10*8), Z9
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPSRLQ     $0x20, Z9, Z10
+	VPMULUDQ   Z8, Z10, Z10
+	VPSRLQ     $0x20, Z10, Z10
+	VPSLLQ     $0x05, Z10, Z10
+	VMOVDQU64  Z10, (R10)
+	VMOVDQU64  Z9, 1024(R10)
+	MOVQ       blocks_len+8(FP), R10
+	CMPQ       R10, ·nearBlocks+0(SB)
+	JLE        filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z9
+	VPERMD       Z9, Z1, Z10
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y11
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z11, Z11
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z11, Z11
+	VPERMD       Z9, Z2, Z10
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y12
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z12, Z12
+	VPERMD       Z9, Z3, Z10
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y13
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z13, Z13
+	VPERMD       Z9, Z4, Z9
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y14
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z14, Z14
+	VPMULLD      Z0, Z9, Z9
+	VPSRLD       $0x1b, Z9, Z9
+	VPSRLVD      Z9, Z14, Z14
+	VPERMT2B     Z12, Z5, Z11
+	VPERMT2B     Z14, Z5, Z13
+	VPTERNLOGQ   $0x27, Z6, Z13, Z11
+	VPTESTNMQ    Z7, Z11, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VMOVDQU64    (AX)(R10*8), Z9
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z9, Z10
+	VPMULUDQ     Z8, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPSLLQ       $0x05, Z10, Z10
+	VMOVDQU64    Z10, (R10)
+	VMOVDQU64    Z9, 1024(R10)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z9
+	VPERMD       Z9, Z1, Z10
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y11
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z11, Z11
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z11, Z11
+	VPERMD       Z9, Z2, Z10
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y12
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z12, Z12
+	VPERMD       Z9, Z3, Z10
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y13
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD      Z0, Z10, Z10
+	VPSRLD       $0x1b, Z10, Z10
+	VPSRLVD      Z10, Z13, Z13
+	VPERMD       Z9, Z4, Z9
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y14
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z14, Z14
+	VPMULLD      Z0, Z9, Z9
+	VPSRLD       $0x1b, Z9, Z9
+	VPSRLVD      Z9, Z14, Z14
+	VPERMT2B     Z12, Z5, Z11
+	VPERMT2B     Z14, Z5, Z13
+	VPTERNLOGQ   $0x27, Z6, Z13, Z11
+	VPTESTNMQ    Z7, Z11, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VMOVDQU64    (AX)(R10*8), Z9
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z9, Z10
+	VPMULUDQ     Z8, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPSLLQ       $0x05, Z10, Z10
+	VMOVDQU64    Z10, (R10)
+	VMOVDQU64    Z9, 1024(R10)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	VMOVDQU64    1024(AX), Z8
+	VPERMD       Z8, Z1, Z9
+	MOVQ         (AX), R8
+	VMOVUPS      (DX)(R8*1), Y15
+	MOVQ         32(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z15, Z15
+	VPMULLD      Z0, Z9, Z9
+	VPSRLD       $0x1b, Z9, Z9
+	VPSRLVD      Z9, Z15, Z15
+	VPERMD       Z8, Z2, Z9
+	MOVQ         8(AX), R8
+	VMOVUPS      (DX)(R8*1), Y16
+	MOVQ         40(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z16, Z16
+	VPMULLD      Z0, Z9, Z9
+	VPSRLD       $0x1b, Z9, Z9
+	VPSRLVD      Z9, Z16, Z16
+	VPERMD       Z8, Z3, Z9
+	MOVQ         16(AX), R8
+	VMOVUPS      (DX)(R8*1), Y17
+	MOVQ         48(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z17, Z17
+	VPMULLD      Z0, Z9, Z9
+	VPSRLD       $0x1b, Z9, Z9
+	VPSRLVD      Z9, Z17, Z17
+	VPERMD       Z8, Z4, Z8
+	MOVQ         24(AX), R8
+	VMOVUPS      (DX)(R8*1), Y18
+	MOVQ         56(AX), AX
+	VINSERTI64X4 $0x01, (DX)(AX*1), Z18, Z18
+	VPMULLD      Z0, Z8, Z8
+	VPSRLD       $0x1b, Z8, Z8
+	VPSRLVD      Z8, Z18, Z18
+	VPERMT2B     Z16, Z5, Z15
+	VPERMT2B     Z18, Z5, Z17
+	VPTERNLOGQ   $0x27, Z6, Z17, Z15
+	VPTESTNMQ    Z7, Z15, K1
+	KMOVB        K1, AX
+	MOVB         AL, (SI)
+	INCQ         SI
+	MOVQ         AX, R8
+	POPCNTQ      R8, R8
+	ADDQ         R8, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
 DATA bottomBytes<>+0(SB)/8, $0x1c1814100c080400
 DATA bottomBytes<>+8(SB)/8, $0x5c5854504c484440
 DATA bottomBytes<>+16(SB)/8, $0x1c1814100c080400
@@ -3307,172 +1826,2108 @@ GLOBL inLaterPairs<>(SB), RODATA|NOPTR, $64
 DATA x0101010101010101<>+0(SB)/8, $0x0101010101010101
 GLOBL x0101010101010101<>(SB), RODATA|NOPTR, $8
 
-// func addAVX512(blocks [][32]byte, hashes []uint64)
-// Requires: AVX, AVX2, AVX512F, CMOV, MMX+
-TEXT ·addAVX512(SB), $1088-48
-	MOVQ         hashes_base+24(FP), AX
-	MOVQ         hashes_len+32(FP), CX
+// func add32AVX2(blocks [][32]byte, values []uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·add32AVX2(SB), $2112-48
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y0
-	VPBROADCASTD x0000000000000001<>+0(SB), Y1
-	VPBROADCASTQ blocks_len+8(FP), Z2
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
 
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU64  (AX)(R10*8), Z3
-	VPSRLQ     $0x20, Z3, Z4
-	VPMULUDQ   Z2, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z4
-	VPSLLQ     $0x05, Z4, Z4
-	VMOVDQU64  Z4, (R9)
-	VMOVDQU64  Z3, 512(R9)
-	TESTQ      SI, SI
-	JLE        filled
-	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
+	LEAQ         -8(CX), R9
+	CMPQ         SI, R9
+	CMOVQLT      SI, R9
+	VPMOVZXDQ    (AX)(R9*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPMOVZXDQ    16(AX)(R9*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R9)
+	VMOVDQU      Y9, 1024(R9)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R9)
+	VMOVDQU      Y10, 1056(R9)
+	MOVQ         blocks_len+8(FP), R9
+	CMPQ         R9, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (DX)(R9*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
 	JLT  fill
 
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Add a group.
+far:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPMOVZXDQ    (AX)(R8*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
 	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
 	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y3
-	VPMULLD      Y0, Y3, Y3
-	VPSRLD       $0x1b, Y3, Y3
-	VPSLLVD      Y3, Y1, Y3
-	VORPS        (DX)(R10*1), Y3, Y3
-	VMOVUPS      Y3, (DX)(R10*1)
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	LEAQ         -16(SI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	VPMOVZXDQ    16(AX)(R8*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         16(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         32(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	LEAQ         -16(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         8(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         16(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         24(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         32(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         40(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         48(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPMOVZXDQ    (AX)(R8*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	MOVQ         8(R9), R10
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	VPMOVZXDQ    16(AX)(R8*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
 	CMPQ         DI, CX
-	JGE          next
+	JLT          drain
+	VZEROUPPER
+	RET
 
-	// Locate a group.
-	LEAQ       -8(CX), R10
-	CMPQ       DI, R10
-	CMOVQLT    DI, R10
-	VMOVDQU64  (AX)(R10*8), Z3
-	VPSRLQ     $0x20, Z3, Z4
-	VPMULUDQ   Z2, Z4, Z4
-	VPSRLQ     $0x20, Z4, Z4
-	VPSLLQ     $0x05, Z4, Z4
-	VMOVDQU64  Z4, (R9)
-	VMOVDQU64  Z3, 512(R9)
-	TESTQ      SI, SI
-	JLE        refilled
-	MOVQ       (R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       8(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       16(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       24(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       32(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       40(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       48(R9), R10
-	PREFETCHT0 (DX)(R10*1)
-	MOVQ       56(R9), R9
-	PREFETCHT0 (DX)(R9*1)
+DATA x9e3779b185ebca87<>+0(SB)/8, $0x9e3779b185ebca87
+GLOBL x9e3779b185ebca87<>(SB), RODATA|NOPTR, $8
 
-refilled:
-	ADDQ $0x08, DI
+DATA x000000009e3779b1<>+0(SB)/8, $0x000000009e3779b1
+GLOBL x000000009e3779b1<>(SB), RODATA|NOPTR, $8
 
-next:
+DATA xc2b2ae3d27d4eb4f<>+0(SB)/8, $0xc2b2ae3d27d4eb4f
+GLOBL xc2b2ae3d27d4eb4f<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000c2b2ae3d<>+0(SB)/8, $0x00000000c2b2ae3d
+GLOBL x00000000c2b2ae3d<>(SB), RODATA|NOPTR, $8
+
+DATA x165667b19e3779f9<>+0(SB)/8, $0x165667b19e3779f9
+GLOBL x165667b19e3779f9<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000165667b1<>+0(SB)/8, $0x00000000165667b1
+GLOBL x00000000165667b1<>(SB), RODATA|NOPTR, $8
+
+DATA x27d4eb2f165667c9<>+0(SB)/8, $0x27d4eb2f165667c9
+GLOBL x27d4eb2f165667c9<>(SB), RODATA|NOPTR, $8
+
+// func add32AVX512(blocks [][32]byte, values []uint32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·add32AVX512(SB), $2112-48
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y3
+	VPBROADCASTD x0000000000000001<>+0(SB), Y4
+	VPBROADCASTQ blocks_len+8(FP), Z5
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPMOVZXDQ    (AX)(R8*4), Z6
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z6, Z8
+	VPXORQ       Z8, Z7, Z6
+	VPROLQ       $0x17, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	MOVQ         blocks_len+8(FP), R8
+	CMPQ         R8, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPMOVZXDQ    (AX)(R8*4), Z6
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z6, Z8
+	VPXORQ       Z8, Z7, Z6
+	VPROLQ       $0x17, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPMOVZXDQ    (AX)(R8*4), Z6
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z6, Z8
+	VPXORQ       Z8, Z7, Z6
+	VPROLQ       $0x17, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
+	VZEROUPPER
+	RET
+
+// func query32AVX2(blocks [][32]byte, values []uint32, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query32AVX2(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
+
+fill:
+	LEAQ         -8(CX), R11
+	CMPQ         R8, R11
+	CMOVQLT      R8, R11
+	VPMOVZXDQ    (AX)(R11*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPMOVZXDQ    16(AX)(R11*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R11)
+	VMOVDQU      Y9, 1024(R11)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R11)
+	VMOVDQU      Y10, 1056(R11)
+	MOVQ         blocks_len+8(FP), R11
+	CMPQ         R11, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	MOVQ         (R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         8(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         16(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         24(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         32(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         40(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         48(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         56(R11), R11
+	PREFETCHT0   (DX)(R11*1)
+
+filled:
 	ADDQ $0x08, R8
 	CMPQ R8, CX
-	JLT  probe
+	JGE  drain
+	CMPQ R8, R10
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	LEAQ         -16(R8), R13
+	ANDL         $0x7f, R13
+	LEAQ         (BX)(R13*8), R13
+	MOVQ         (R13), R14
+	PREFETCHT0   (DX)(R14*1)
+	MOVQ         8(R13), R13
+	PREFETCHT0   (DX)(R13*1)
+	VPMOVZXDQ    16(AX)(R10*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         16(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         24(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         32(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         40(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	LEAQ         -16(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Y9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y10
+	VPSHUFD      $0xb1, Y9, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y9, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y9, Y9
+	VPXOR        Y9, Y10, Y9
+	VPSLLQ       $0x17, Y9, Y10
+	VPSRLQ       $0x29, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPMOVZXDQ    16(AX)(R10*4), Y10
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Y11
+	VPSHUFD      $0xb1, Y10, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y10, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y10, Y10
+	VPXOR        Y10, Y11, Y10
+	VPSLLQ       $0x17, Y10, Y11
+	VPSRLQ       $0x29, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	XORL         R8, R8
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         56(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         48(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         40(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         32(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         24(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         16(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         8(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         (AX), AX
+	VMOVDQU      (DX)(AX*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	MOVB         R8, (SI)
+	INCQ         SI
+	MOVQ         R8, AX
+	POPCNTQ      AX, AX
+	ADDQ         AX, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
 // func query32AVX512(blocks [][32]byte, values []uint32, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query32AVX512(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Z3
+	VMOVDQU64    pairs<>+0(SB), Z4
+	VMOVDQU64    pairs<>+64(SB), Z5
+	VMOVDQU64    pairs<>+128(SB), Z6
+	VMOVDQU64    pairs<>+192(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Z9
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z0, Z9, Z11
+	VPXORQ       Z11, Z10, Z9
+	VPROLQ       $0x17, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z1, Z9, Z10
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z9
+	VPADDQ       Z9, Z10, Z9
+	VPSRLQ       $0x21, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z1, Z9, Z10
+	VPSRLQ       $0x1d, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z2, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z9, Z10
+	VPMULUDQ     Z8, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPSLLQ       $0x05, Z10, Z10
+	VMOVDQU64    Z10, (R10)
+	VMOVDQU64    Z9, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPMOVZXDQ       (AX)(R10*4), Z9
+	VPBROADCASTQ    x27d4eb2f165667c9<>+0(SB), Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z9, Z11
+	VPXORQ          Z11, Z10, Z9
+	VPROLQ          $0x17, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPBROADCASTQ    x165667b19e3779f9<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPMOVZXDQ       (AX)(R10*4), Z9
+	VPBROADCASTQ    x27d4eb2f165667c9<>+0(SB), Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z9, Z11
+	VPXORQ          Z11, Z10, Z9
+	VPROLQ          $0x17, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPBROADCASTQ    x165667b19e3779f9<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	VMOVDQU64       1024(AX), Z0
+	VPERMD          Z0, Z4, Z1
+	MOVQ            (AX), R8
+	VMOVUPS         (DX)(R8*1), Y16
+	MOVQ            32(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z16, Z16
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z16, Z16
+	VPERMD          Z0, Z5, Z1
+	MOVQ            8(AX), R8
+	VMOVUPS         (DX)(R8*1), Y17
+	MOVQ            40(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z17, Z17
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z17, Z17
+	VPERMD          Z0, Z6, Z1
+	MOVQ            16(AX), R8
+	VMOVUPS         (DX)(R8*1), Y18
+	MOVQ            48(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z18, Z18
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z18, Z18
+	VPERMD          Z0, Z7, Z0
+	MOVQ            24(AX), R8
+	VMOVUPS         (DX)(R8*1), Y19
+	MOVQ            56(AX), AX
+	VINSERTI64X4    $0x01, (DX)(AX*1), Z19, Z19
+	VPMULLD         Z3, Z0, Z0
+	VPSRLD          $0x1b, Z0, Z0
+	VPSRLVD         Z0, Z19, Z19
+	VPROLD          $0x01, Z17, Z17
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z17, Z16
+	VPROLD          $0x02, Z18, Z18
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z18, Z16
+	VPROLD          $0x03, Z19, Z19
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z19, Z16
+	VALIGNQ         $0x04, Z16, Z16, Z0
+	VPROLD          $0x04, Z0, Z0
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z0, Z16
+	VPMOVDB         Z16, X0
+	VMOVQ           X0, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func query32VBMI(blocks [][32]byte, values []uint32, found *[128]byte) (hits int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query32AVX512(SB), $1088-64
+TEXT ·query32VBMI(SB), $2112-64
 	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
 	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
 	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
@@ -3489,24 +3944,18 @@ TEXT ·query32AVX512(SB), $1088-64
 	VMOVDQU64    bottomBytes<>+0(SB), Z8
 	VMOVDQU64    inLaterPairs<>+0(SB), Z9
 	VPBROADCASTQ x0101010101010101<>+0(SB), Z10
+	VPBROADCASTQ blocks_len+8(FP), Z11
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z11
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
 
+	// Locate the first groups.
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	VPMOVZXDQ    (AX)(R12*4), Z12
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Z12
 	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z13
 	VPXORD       Z14, Z14, Z14
 	VPMULLQ      Z0, Z12, Z14
@@ -3526,74 +3975,84 @@ fill:
 	VPMULLQ      Z2, Z12, Z13
 	VPSRLQ       $0x20, Z13, Z12
 	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
 	VPSRLQ       $0x20, Z12, Z13
 	VPMULUDQ     Z11, Z13, Z13
 	VPSRLQ       $0x20, Z13, Z13
 	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
 	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
 	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64    512(R11), Z12
+far:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
 	VPERMD       Z12, Z4, Z13
-	MOVQ         (R11), R12
-	VMOVUPS      (DX)(R12*1), Y15
-	MOVQ         32(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z15, Z15
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z15, Z15
 	VPERMD       Z12, Z5, Z13
-	MOVQ         8(R11), R12
-	VMOVUPS      (DX)(R12*1), Y16
-	MOVQ         40(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z16, Z16
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z16, Z16
 	VPERMD       Z12, Z6, Z13
-	MOVQ         16(R11), R12
-	VMOVUPS      (DX)(R12*1), Y17
-	MOVQ         48(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z17, Z17
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z17, Z17
 	VPERMD       Z12, Z7, Z12
-	MOVQ         24(R11), R12
-	VMOVUPS      (DX)(R12*1), Y18
-	MOVQ         56(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z18, Z18
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
 	VPMULLD      Z3, Z12, Z12
 	VPSRLD       $0x1b, Z12, Z12
 	VPSRLVD      Z12, Z18, Z18
@@ -3601,20 +4060,15 @@ probe:
 	VPERMT2B     Z18, Z8, Z17
 	VPTERNLOGQ   $0x27, Z9, Z17, Z15
 	VPTESTNMQ    Z10, Z15, K1
-	KMOVB        K1, R12
-	MOVB         R12, (SI)
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
 	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	CMPQ         R9, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
-	VPMOVZXDQ    (AX)(R13*4), Z12
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Z12
 	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z13
 	VPXORD       Z14, Z14, Z14
 	VPMULLQ      Z0, Z12, Z14
@@ -3634,57 +4088,891 @@ probe:
 	VPMULLQ      Z2, Z12, Z13
 	VPSRLQ       $0x20, Z13, Z12
 	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
 	VPSRLQ       $0x20, Z12, Z13
 	VPMULUDQ     Z11, Z13, Z13
 	VPSRLQ       $0x20, Z13, Z13
 	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
-	JLE          refilled
-	MOVQ         (R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         8(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         16(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         24(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         32(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         40(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         48(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         56(R11), R11
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
 	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	JMP          drain
 
-refilled:
-	ADDQ $0x08, R9
+near:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
+	VPERMD       Z12, Z4, Z13
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z15, Z15
+	VPERMD       Z12, Z5, Z13
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z16, Z16
+	VPERMD       Z12, Z6, Z13
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z17, Z17
+	VPERMD       Z12, Z7, Z12
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
+	VPMULLD      Z3, Z12, Z12
+	VPSRLD       $0x1b, Z12, Z12
+	VPSRLVD      Z12, Z18, Z18
+	VPERMT2B     Z16, Z8, Z15
+	VPERMT2B     Z18, Z8, Z17
+	VPTERNLOGQ   $0x27, Z9, Z17, Z15
+	VPTESTNMQ    Z10, Z15, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPMOVZXDQ    (AX)(R10*4), Z12
+	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z12, Z14
+	VPXORQ       Z14, Z13, Z12
+	VPROLQ       $0x17, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x21, Z12, Z13
+	VPXORQ       Z13, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPSRLQ       $0x1d, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z2, Z12, Z13
+	VPSRLQ       $0x20, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z11, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x05, Z13, Z13
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
 
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	VMOVDQU64    1024(AX), Z0
+	VPERMD       Z0, Z4, Z1
+	MOVQ         (AX), R8
+	VMOVUPS      (DX)(R8*1), Y19
+	MOVQ         32(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z19, Z19
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z19, Z19
+	VPERMD       Z0, Z5, Z1
+	MOVQ         8(AX), R8
+	VMOVUPS      (DX)(R8*1), Y20
+	MOVQ         40(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z20, Z20
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z20, Z20
+	VPERMD       Z0, Z6, Z1
+	MOVQ         16(AX), R8
+	VMOVUPS      (DX)(R8*1), Y21
+	MOVQ         48(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z21, Z21
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z21, Z21
+	VPERMD       Z0, Z7, Z0
+	MOVQ         24(AX), R8
+	VMOVUPS      (DX)(R8*1), Y22
+	MOVQ         56(AX), AX
+	VINSERTI64X4 $0x01, (DX)(AX*1), Z22, Z22
+	VPMULLD      Z3, Z0, Z0
+	VPSRLD       $0x1b, Z0, Z0
+	VPSRLVD      Z0, Z22, Z22
+	VPERMT2B     Z20, Z8, Z19
+	VPERMT2B     Z22, Z8, Z21
+	VPTERNLOGQ   $0x27, Z9, Z21, Z19
+	VPTESTNMQ    Z10, Z19, K1
+	KMOVB        K1, AX
+	MOVB         AL, (SI)
+	INCQ         SI
+	MOVQ         AX, R8
+	POPCNTQ      R8, R8
+	ADDQ         R8, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
-// func add32AVX512(blocks [][32]byte, values []uint32)
+// func add64AVX2(blocks [][32]byte, values []uint64)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·add64AVX2(SB), $2112-48
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
+
+fill:
+	LEAQ         -8(CX), R9
+	CMPQ         SI, R9
+	CMOVQLT      SI, R9
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R9*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R9*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R9)
+	VMOVDQU      Y9, 1024(R9)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R9)
+	VMOVDQU      Y10, 1056(R9)
+	MOVQ         blocks_len+8(FP), R9
+	CMPQ         R9, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (DX)(R9*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R8*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	MOVQ         8(R9), R10
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	LEAQ         -16(SI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R8*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         16(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         32(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	LEAQ         -16(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         8(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         16(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         24(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         32(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         40(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         48(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R8*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	MOVQ         8(R9), R10
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R8*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
+	VZEROUPPER
+	RET
+
+DATA x27d4eb2f165667cd<>+0(SB)/8, $0x27d4eb2f165667cd
+GLOBL x27d4eb2f165667cd<>(SB), RODATA|NOPTR, $8
+
+DATA x85ebca77c2b2ae63<>+0(SB)/8, $0x85ebca77c2b2ae63
+GLOBL x85ebca77c2b2ae63<>(SB), RODATA|NOPTR, $8
+
+// func add64AVX512(blocks [][32]byte, values []uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·add32AVX512(SB), $1088-48
+TEXT ·add64AVX512(SB), $2112-48
 	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
 	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
 	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
@@ -3696,29 +4984,26 @@ TEXT ·add32AVX512(SB), $1088-48
 	VMOVUPS      salts<>+0(SB), Y3
 	VPBROADCASTD x0000000000000001<>+0(SB), Y4
 	VPBROADCASTQ blocks_len+8(FP), Z5
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
 
+	// Locate the first groups.
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPMOVZXDQ    (AX)(R10*4), Z6
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z7
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
 	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z6, Z8
-	VPXORQ       Z8, Z7, Z6
-	VPROLQ       $0x17, Z6, Z6
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
 	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z1, Z6, Z7
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z6
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
 	VPADDQ       Z6, Z7, Z6
 	VPSRLQ       $0x21, Z6, Z7
 	VPXORQ       Z7, Z6, Z6
@@ -3730,116 +5015,125 @@ fill:
 	VPMULLQ      Z2, Z6, Z7
 	VPSRLQ       $0x20, Z7, Z6
 	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
 	VPSRLQ       $0x20, Z6, Z7
 	VPMULUDQ     Z5, Z7, Z7
 	VPSRLQ       $0x20, Z7, Z7
 	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	MOVQ         blocks_len+8(FP), R8
+	CMPQ         R8, ·nearBlocks+0(SB)
 	JLE          filled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
 	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y6
+far:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
 	VPMULLD      Y3, Y6, Y6
 	VPSRLD       $0x1b, Y6, Y6
 	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	CMPQ         DI, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPMOVZXDQ    (AX)(R10*4), Z6
-	VPBROADCASTQ x27d4eb2f165667c9<>+0(SB), Z7
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
 	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z6, Z8
-	VPXORQ       Z8, Z7, Z6
-	VPROLQ       $0x17, Z6, Z6
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
 	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z1, Z6, Z7
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z6
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
 	VPADDQ       Z6, Z7, Z6
 	VPSRLQ       $0x21, Z6, Z7
 	VPXORQ       Z7, Z6, Z6
@@ -3851,44 +5145,1357 @@ probe:
 	VPMULLQ      Z2, Z6, Z7
 	VPSRLQ       $0x20, Z7, Z6
 	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
 	VPSRLQ       $0x20, Z6, Z7
 	VPMULUDQ     Z5, Z7, Z7
 	VPSRLQ       $0x20, Z7, Z7
 	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
-	JLE          refilled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
 	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	JMP          drain
 
-refilled:
-	ADDQ $0x08, DI
+near:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
 
-next:
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
+	VZEROUPPER
+	RET
+
+// func query64AVX2(blocks [][32]byte, values []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query64AVX2(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
+
+fill:
+	LEAQ         -8(CX), R11
+	CMPQ         R8, R11
+	CMOVQLT      R8, R11
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R11*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R11*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R11)
+	VMOVDQU      Y9, 1024(R11)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R11)
+	VMOVDQU      Y10, 1056(R11)
+	MOVQ         blocks_len+8(FP), R11
+	CMPQ         R11, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	MOVQ         (R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         8(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         16(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         24(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         32(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         40(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         48(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         56(R11), R11
+	PREFETCHT0   (DX)(R11*1)
+
+filled:
 	ADDQ $0x08, R8
 	CMPQ R8, CX
-	JLT  probe
+	JGE  drain
+	CMPQ R8, R10
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R10*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	LEAQ         -16(R8), R13
+	ANDL         $0x7f, R13
+	LEAQ         (BX)(R13*8), R13
+	MOVQ         (R13), R14
+	PREFETCHT0   (DX)(R14*1)
+	MOVQ         8(R13), R13
+	PREFETCHT0   (DX)(R13*1)
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R10*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         16(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         24(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         32(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         40(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	LEAQ         -16(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y9
+	VMOVDQU      (AX)(R10*8), Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Y10
+	VMOVDQU      32(AX)(R10*8), Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	XORL         R8, R8
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         56(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         48(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         40(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         32(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         24(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         16(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         8(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         (AX), AX
+	VMOVDQU      (DX)(AX*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	MOVB         R8, (SI)
+	INCQ         SI
+	MOVQ         R8, AX
+	POPCNTQ      AX, AX
+	ADDQ         AX, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
 // func query64AVX512(blocks [][32]byte, values []uint64, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query64AVX512(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Z3
+	VMOVDQU64    pairs<>+0(SB), Z4
+	VMOVDQU64    pairs<>+64(SB), Z5
+	VMOVDQU64    pairs<>+128(SB), Z6
+	VMOVDQU64    pairs<>+192(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z9
+	VMOVDQU64    (AX)(R10*8), Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z1, Z10, Z11
+	VPROLQ       $0x1f, Z11, Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z0, Z10, Z11
+	VPXORQ       Z11, Z9, Z9
+	VPROLQ       $0x1b, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z0, Z9, Z10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ       Z9, Z10, Z9
+	VPSRLQ       $0x21, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z1, Z9, Z10
+	VPSRLQ       $0x1d, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z2, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z9, Z10
+	VPMULUDQ     Z8, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPSLLQ       $0x05, Z10, Z10
+	VMOVDQU64    Z10, (R10)
+	VMOVDQU64    Z9, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPBROADCASTQ    x27d4eb2f165667cd<>+0(SB), Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPBROADCASTQ    x27d4eb2f165667cd<>+0(SB), Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	VMOVDQU64       1024(AX), Z0
+	VPERMD          Z0, Z4, Z1
+	MOVQ            (AX), R8
+	VMOVUPS         (DX)(R8*1), Y16
+	MOVQ            32(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z16, Z16
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z16, Z16
+	VPERMD          Z0, Z5, Z1
+	MOVQ            8(AX), R8
+	VMOVUPS         (DX)(R8*1), Y17
+	MOVQ            40(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z17, Z17
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z17, Z17
+	VPERMD          Z0, Z6, Z1
+	MOVQ            16(AX), R8
+	VMOVUPS         (DX)(R8*1), Y18
+	MOVQ            48(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z18, Z18
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z18, Z18
+	VPERMD          Z0, Z7, Z0
+	MOVQ            24(AX), R8
+	VMOVUPS         (DX)(R8*1), Y19
+	MOVQ            56(AX), AX
+	VINSERTI64X4    $0x01, (DX)(AX*1), Z19, Z19
+	VPMULLD         Z3, Z0, Z0
+	VPSRLD          $0x1b, Z0, Z0
+	VPSRLVD         Z0, Z19, Z19
+	VPROLD          $0x01, Z17, Z17
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z17, Z16
+	VPROLD          $0x02, Z18, Z18
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z18, Z16
+	VPROLD          $0x03, Z19, Z19
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z19, Z16
+	VALIGNQ         $0x04, Z16, Z16, Z0
+	VPROLD          $0x04, Z0, Z0
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z0, Z16
+	VPMOVDB         Z16, X0
+	VMOVQ           X0, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func query64VBMI(blocks [][32]byte, values []uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query64AVX512(SB), $1088-64
+TEXT ·query64VBMI(SB), $2112-64
 	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
 	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
 	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
@@ -3905,25 +6512,19 @@ TEXT ·query64AVX512(SB), $1088-64
 	VMOVDQU64    bottomBytes<>+0(SB), Z8
 	VMOVDQU64    inLaterPairs<>+0(SB), Z9
 	VPBROADCASTQ x0101010101010101<>+0(SB), Z10
+	VPBROADCASTQ blocks_len+8(FP), Z11
 	MOVQ         found+48(FP), SI
 	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z11
-	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
+	XORL         R8, R8
 	XORL         R9, R9
-	XORL         R10, R10
 
+	// Locate the first groups.
 fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
 	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z12
-	VMOVDQU64    (AX)(R12*8), Z13
+	VMOVDQU64    (AX)(R10*8), Z13
 	VPXORD       Z14, Z14, Z14
 	VPMULLQ      Z1, Z13, Z14
 	VPROLQ       $0x1f, Z14, Z13
@@ -3945,74 +6546,84 @@ fill:
 	VPMULLQ      Z2, Z12, Z13
 	VPSRLQ       $0x20, Z13, Z12
 	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
 	VPSRLQ       $0x20, Z12, Z13
 	VPMULUDQ     Z11, Z13, Z13
 	VPSRLQ       $0x20, Z13, Z13
 	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
 	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
 	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64    512(R11), Z12
+far:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
 	VPERMD       Z12, Z4, Z13
-	MOVQ         (R11), R12
-	VMOVUPS      (DX)(R12*1), Y15
-	MOVQ         32(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z15, Z15
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z15, Z15
 	VPERMD       Z12, Z5, Z13
-	MOVQ         8(R11), R12
-	VMOVUPS      (DX)(R12*1), Y16
-	MOVQ         40(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z16, Z16
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z16, Z16
 	VPERMD       Z12, Z6, Z13
-	MOVQ         16(R11), R12
-	VMOVUPS      (DX)(R12*1), Y17
-	MOVQ         48(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z17, Z17
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
 	VPMULLD      Z3, Z13, Z13
 	VPSRLD       $0x1b, Z13, Z13
 	VPSRLVD      Z13, Z17, Z17
 	VPERMD       Z12, Z7, Z12
-	MOVQ         24(R11), R12
-	VMOVUPS      (DX)(R12*1), Y18
-	MOVQ         56(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z18, Z18
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
 	VPMULLD      Z3, Z12, Z12
 	VPSRLD       $0x1b, Z12, Z12
 	VPSRLVD      Z12, Z18, Z18
@@ -4020,21 +6631,16 @@ probe:
 	VPERMT2B     Z18, Z8, Z17
 	VPTERNLOGQ   $0x27, Z9, Z17, Z15
 	VPTESTNMQ    Z10, Z15, K1
-	KMOVB        K1, R12
-	MOVB         R12, (SI)
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
 	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	CMPQ         R9, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
 	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z12
-	VMOVDQU64    (AX)(R13*8), Z13
+	VMOVDQU64    (AX)(R10*8), Z13
 	VPXORD       Z14, Z14, Z14
 	VPMULLQ      Z1, Z13, Z14
 	VPROLQ       $0x1f, Z14, Z13
@@ -4056,57 +6662,1101 @@ probe:
 	VPMULLQ      Z2, Z12, Z13
 	VPSRLQ       $0x20, Z13, Z12
 	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
 	VPSRLQ       $0x20, Z12, Z13
 	VPMULUDQ     Z11, Z13, Z13
 	VPSRLQ       $0x20, Z13, Z13
 	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
-	JLE          refilled
-	MOVQ         (R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         8(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         16(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         24(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         32(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         40(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         48(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         56(R11), R11
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
 	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	JMP          drain
 
-refilled:
-	ADDQ $0x08, R9
+near:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
+	VPERMD       Z12, Z4, Z13
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z15, Z15
+	VPERMD       Z12, Z5, Z13
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z16, Z16
+	VPERMD       Z12, Z6, Z13
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z17, Z17
+	VPERMD       Z12, Z7, Z12
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
+	VPMULLD      Z3, Z12, Z12
+	VPSRLD       $0x1b, Z12, Z12
+	VPSRLVD      Z12, Z18, Z18
+	VPERMT2B     Z16, Z8, Z15
+	VPERMT2B     Z18, Z8, Z17
+	VPTERNLOGQ   $0x27, Z9, Z17, Z15
+	VPTESTNMQ    Z10, Z15, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x21, Z12, Z13
+	VPXORQ       Z13, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPSRLQ       $0x1d, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z2, Z12, Z13
+	VPSRLQ       $0x20, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z11, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x05, Z13, Z13
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
 
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	VMOVDQU64    1024(AX), Z0
+	VPERMD       Z0, Z4, Z1
+	MOVQ         (AX), R8
+	VMOVUPS      (DX)(R8*1), Y19
+	MOVQ         32(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z19, Z19
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z19, Z19
+	VPERMD       Z0, Z5, Z1
+	MOVQ         8(AX), R8
+	VMOVUPS      (DX)(R8*1), Y20
+	MOVQ         40(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z20, Z20
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z20, Z20
+	VPERMD       Z0, Z6, Z1
+	MOVQ         16(AX), R8
+	VMOVUPS      (DX)(R8*1), Y21
+	MOVQ         48(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z21, Z21
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z21, Z21
+	VPERMD       Z0, Z7, Z0
+	MOVQ         24(AX), R8
+	VMOVUPS      (DX)(R8*1), Y22
+	MOVQ         56(AX), AX
+	VINSERTI64X4 $0x01, (DX)(AX*1), Z22, Z22
+	VPMULLD      Z3, Z0, Z0
+	VPSRLD       $0x1b, Z0, Z0
+	VPSRLVD      Z0, Z22, Z22
+	VPERMT2B     Z20, Z8, Z19
+	VPERMT2B     Z22, Z8, Z21
+	VPTERNLOGQ   $0x27, Z9, Z21, Z19
+	VPTESTNMQ    Z10, Z19, K1
+	KMOVB        K1, AX
+	MOVB         AL, (SI)
+	INCQ         SI
+	MOVQ         AX, R8
+	POPCNTQ      R8, R8
+	ADDQ         R8, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
 
 	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
 	NEGQ    CX
 	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
 	POPCNTQ AX, AX
 	ADDQ    AX, DI
 	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
-// func add64AVX512(blocks [][32]byte, values []uint64)
+// func add128AVX2(blocks [][32]byte, values [][16]byte)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·add128AVX2(SB), $2112-48
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	XORL         SI, SI
+	XORL         DI, DI
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R8
+	MOVQ    ·nearBlocks+0(SB), R9
+	IMUL3Q  $0x10, R9, R9
+	CMPQ    blocks_len+8(FP), R9
+	CMOVQLE x0000000000000020<>+0(SB), R8
+
+fill:
+	LEAQ         -8(CX), R9
+	CMPQ         SI, R9
+	CMOVQLT      SI, R9
+	LEAQ         (R9)(R9*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R10*8), Y10
+	VPUNPCKLQDQ  32(AX)(R10*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R10*8), Y10
+	VPUNPCKHQDQ  32(AX)(R10*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (R9)(R9*1), R9
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R9*8), Y11
+	VPUNPCKLQDQ  96(AX)(R9*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R9*8), Y11
+	VPUNPCKHQDQ  96(AX)(R9*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R9)
+	VMOVDQU      Y9, 1024(R9)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R9)
+	VMOVDQU      Y10, 1056(R9)
+	MOVQ         blocks_len+8(FP), R9
+	CMPQ         R9, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (SI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (DX)(R9*1)
+
+filled:
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, R8
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	LEAQ         (R8)(R8*1), R9
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R9*8), Y10
+	VPUNPCKLQDQ  32(AX)(R9*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R9*8), Y10
+	VPUNPCKHQDQ  32(AX)(R9*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	MOVQ         8(R9), R10
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	LEAQ         -16(SI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	LEAQ         (R8)(R8*1), R8
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R8*8), Y11
+	VPUNPCKLQDQ  96(AX)(R8*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R8*8), Y11
+	VPUNPCKHQDQ  96(AX)(R8*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         16(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         32(R8), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	LEAQ         -16(SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	LEAQ         -16(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(SI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         8(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         16(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         24(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         32(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         40(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         48(AX), SI
+	PREFETCHT0   (DX)(SI*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	LEAQ         (R8)(R8*1), R9
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R9*8), Y10
+	VPUNPCKLQDQ  32(AX)(R9*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R9*8), Y10
+	VPUNPCKHQDQ  32(AX)(R9*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (BX)(R9*8), R9
+	MOVQ         (R9), R10
+	VPBROADCASTD 1024(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	MOVQ         8(R9), R10
+	VPBROADCASTD 1032(R9), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	VORPS        (DX)(R10*1), Y10, Y10
+	VMOVUPS      Y10, (DX)(R10*1)
+	LEAQ         (R8)(R8*1), R8
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R8*8), Y11
+	VPUNPCKLQDQ  96(AX)(R8*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R8*8), Y11
+	VPUNPCKHQDQ  96(AX)(R8*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	MOVQ         16(R9), R8
+	VPBROADCASTD 1040(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	MOVQ         24(R9), R8
+	VPBROADCASTD 1048(R9), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	VORPS        (DX)(R8*1), Y11, Y11
+	VMOVUPS      Y11, (DX)(R8*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R8)
+	VMOVDQU      Y9, 1024(R8)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R8)
+	VMOVDQU      Y10, 1056(R8)
+	MOVQ         32(R9), R8
+	VPBROADCASTD 1056(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         40(R9), R8
+	VPBROADCASTD 1064(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         48(R9), R8
+	VPBROADCASTD 1072(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	MOVQ         56(R9), R8
+	VPBROADCASTD 1080(R9), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	VORPS        (DX)(R8*1), Y9, Y9
+	VMOVUPS      Y9, (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
+	VZEROUPPER
+	RET
+
+DATA x27d4eb2f165667d5<>+0(SB)/8, $0x27d4eb2f165667d5
+GLOBL x27d4eb2f165667d5<>(SB), RODATA|NOPTR, $8
+
+// func add128AVX512(blocks [][32]byte, values [][16]byte)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·add64AVX512(SB), $1088-48
+TEXT ·add128AVX512(SB), $2112-48
 	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
 	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
 	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
@@ -4118,22 +7768,31 @@ TEXT ·add64AVX512(SB), $1088-48
 	VMOVUPS      salts<>+0(SB), Y3
 	VPBROADCASTD x0000000000000001<>+0(SB), Y4
 	VPBROADCASTQ blocks_len+8(FP), Z5
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	XORL         SI, SI
 	XORL         DI, DI
-	XORL         R8, R8
 
+	// Locate the first groups.
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z6
-	VMOVDQU64    (AX)(R10*8), Z7
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	LEAQ         (R8)(R8*1), R8
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKLQDQ  64(AX)(R8*8), Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKHQDQ  64(AX)(R8*8), Z7, Z7
 	VPXORD       Z8, Z8, Z8
 	VPMULLQ      Z1, Z7, Z8
 	VPROLQ       $0x1f, Z8, Z7
@@ -4155,414 +7814,370 @@ fill:
 	VPMULLQ      Z2, Z6, Z7
 	VPSRLQ       $0x20, Z7, Z6
 	VPXORQ       Z6, Z7, Z6
+	VMOVDQU64    evenThenOdd<>+0(SB), Z7
+	VPERMQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
 	VPSRLQ       $0x20, Z6, Z7
 	VPMULUDQ     Z5, Z7, Z7
 	VPSRLQ       $0x20, Z7, Z7
 	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
-	JLE          filled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
-	PREFETCHT0   (DX)(R9*1)
-
-filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	CMPQ         DI, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	VPBROADCASTQ x27d4eb2f165667cd<>+0(SB), Z6
-	VMOVDQU64    (AX)(R10*8), Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z1, Z7, Z8
-	VPROLQ       $0x1f, Z8, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z7, Z8
-	VPXORQ       Z8, Z6, Z6
-	VPROLQ       $0x1b, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z0, Z6, Z7
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
-	VPADDQ       Z6, Z7, Z6
-	VPSRLQ       $0x21, Z6, Z7
-	VPXORQ       Z7, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z1, Z6, Z7
-	VPSRLQ       $0x1d, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z2, Z6, Z7
-	VPSRLQ       $0x20, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VPSRLQ       $0x20, Z6, Z7
-	VPMULUDQ     Z5, Z7, Z7
-	VPSRLQ       $0x20, Z7, Z7
-	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
-	JLE          refilled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
-	PREFETCHT0   (DX)(R9*1)
-
-refilled:
-	ADDQ $0x08, DI
-
-next:
-	ADDQ $0x08, R8
-	CMPQ R8, CX
-	JLT  probe
-	VZEROUPPER
-	RET
-
-// func query128AVX512(blocks [][32]byte, values [][16]byte, found *[128]byte) (hits int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
-TEXT ·query128AVX512(SB), $1088-64
-	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
-	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
-	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
-	MOVQ         values_base+24(FP), AX
-	MOVQ         values_len+32(FP), CX
-	MOVQ         blocks_base+0(FP), DX
-	LEAQ         63(SP), BX
-	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Z3
-	VMOVDQU64    pairs<>+0(SB), Z4
-	VMOVDQU64    pairs<>+64(SB), Z5
-	VMOVDQU64    pairs<>+128(SB), Z6
-	VMOVDQU64    pairs<>+192(SB), Z7
-	VMOVDQU64    bottomBytes<>+0(SB), Z8
-	VMOVDQU64    inLaterPairs<>+0(SB), Z9
-	VPBROADCASTQ x0101010101010101<>+0(SB), Z10
-	MOVQ         found+48(FP), SI
-	XORL         DI, DI
-	VPBROADCASTQ blocks_len+8(FP), Z11
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
 	MOVQ         blocks_len+8(FP), R8
-	SUBQ         ·nearBlocks+0(SB), R8
-	XORL         R9, R9
-	XORL         R10, R10
-
-fill:
-	MOVQ R9, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
-
-	// Locate a group.
-	LEAQ         -8(CX), R12
-	CMPQ         R9, R12
-	CMOVQLT      R9, R12
-	LEAQ         (R12)(R12*1), R12
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z12
-	VMOVDQU64    (AX)(R12*8), Z13
-	VPUNPCKLQDQ  64(AX)(R12*8), Z13, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z1, Z13, Z14
-	VPROLQ       $0x1f, Z14, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z0, Z13, Z14
-	VPXORQ       Z14, Z12, Z12
-	VPROLQ       $0x1b, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z0, Z12, Z13
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
-	VPADDQ       Z12, Z13, Z12
-	VMOVDQU64    (AX)(R12*8), Z13
-	VPUNPCKHQDQ  64(AX)(R12*8), Z13, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z1, Z13, Z14
-	VPROLQ       $0x1f, Z14, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z0, Z13, Z14
-	VPXORQ       Z14, Z12, Z12
-	VPROLQ       $0x1b, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z0, Z12, Z13
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
-	VPADDQ       Z12, Z13, Z12
-	VPSRLQ       $0x21, Z12, Z13
-	VPXORQ       Z13, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z1, Z12, Z13
-	VPSRLQ       $0x1d, Z13, Z12
-	VPXORQ       Z12, Z13, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z2, Z12, Z13
-	VPSRLQ       $0x20, Z13, Z12
-	VPXORQ       Z12, Z13, Z12
-	VMOVDQU64    evenThenOdd<>+0(SB), Z13
-	VPERMQ       Z12, Z13, Z12
-	VPSRLQ       $0x20, Z12, Z13
-	VPMULUDQ     Z11, Z13, Z13
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
+	CMPQ         R8, ·nearBlocks+0(SB)
 	JLE          filled
-	MOVQ         (R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         8(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         16(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         24(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         32(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         40(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         48(R11), R12
-	PREFETCHT0   (DX)(R12*1)
-	MOVQ         56(R11), R11
-	PREFETCHT0   (DX)(R11*1)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
 
 filled:
-	ADDQ $0x08, R9
-	CMPQ R9, $0x40
-	JEQ  probe
-	CMPQ R9, CX
+	ADDQ $0x08, SI
+	CMPQ SI, CX
+	JGE  drain
+	CMPQ SI, $0x40
 	JLT  fill
 
-probe:
-	MOVQ R10, R11
-	ANDL $0x3f, R11
-	LEAQ (BX)(R11*8), R11
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R8
+	CMPQ R8, ·nearBlocks+0(SB)
+	JLE  near
 
-	// Probe a group.
-	VMOVDQU64    512(R11), Z12
-	VPERMD       Z12, Z4, Z13
-	MOVQ         (R11), R12
-	VMOVUPS      (DX)(R12*1), Y15
-	MOVQ         32(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z15, Z15
-	VPMULLD      Z3, Z13, Z13
-	VPSRLD       $0x1b, Z13, Z13
-	VPSRLVD      Z13, Z15, Z15
-	VPERMD       Z12, Z5, Z13
-	MOVQ         8(R11), R12
-	VMOVUPS      (DX)(R12*1), Y16
-	MOVQ         40(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z16, Z16
-	VPMULLD      Z3, Z13, Z13
-	VPSRLD       $0x1b, Z13, Z13
-	VPSRLVD      Z13, Z16, Z16
-	VPERMD       Z12, Z6, Z13
-	MOVQ         16(R11), R12
-	VMOVUPS      (DX)(R12*1), Y17
-	MOVQ         48(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z17, Z17
-	VPMULLD      Z3, Z13, Z13
-	VPSRLD       $0x1b, Z13, Z13
-	VPSRLVD      Z13, Z17, Z17
-	VPERMD       Z12, Z7, Z12
-	MOVQ         24(R11), R12
-	VMOVUPS      (DX)(R12*1), Y18
-	MOVQ         56(R11), R12
-	VINSERTI64X4 $0x01, (DX)(R12*1), Z18, Z18
-	VPMULLD      Z3, Z12, Z12
-	VPSRLD       $0x1b, Z12, Z12
-	VPSRLVD      Z12, Z18, Z18
-	VPERMT2B     Z16, Z8, Z15
-	VPERMT2B     Z18, Z8, Z17
-	VPTERNLOGQ   $0x27, Z9, Z17, Z15
-	VPTESTNMQ    Z10, Z15, K1
-	KMOVB        K1, R12
-	MOVB         R12, (SI)
-	INCQ         SI
-	MOVQ         R12, R13
-	POPCNTQ      R13, R13
-	ADDQ         R13, DI
-	CMPQ         R9, CX
-	JGE          next
+far:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	LEAQ         (R8)(R8*1), R8
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKLQDQ  64(AX)(R8*8), Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKHQDQ  64(AX)(R8*8), Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VMOVDQU64    evenThenOdd<>+0(SB), Z7
+	VPERMQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         8(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         16(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         24(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         32(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         40(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         48(R8), R9
+	PREFETCHT0   (DX)(R9*1)
+	MOVQ         56(R8), R8
+	PREFETCHT0   (DX)(R8*1)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          far
+	JMP          drain
 
-	// Locate a group.
-	LEAQ         -8(CX), R13
-	CMPQ         R9, R13
-	CMOVQLT      R9, R13
-	LEAQ         (R13)(R13*1), R13
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z12
-	VMOVDQU64    (AX)(R13*8), Z13
-	VPUNPCKLQDQ  64(AX)(R13*8), Z13, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z1, Z13, Z14
-	VPROLQ       $0x1f, Z14, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z0, Z13, Z14
-	VPXORQ       Z14, Z12, Z12
-	VPROLQ       $0x1b, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z0, Z12, Z13
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
-	VPADDQ       Z12, Z13, Z12
-	VMOVDQU64    (AX)(R13*8), Z13
-	VPUNPCKHQDQ  64(AX)(R13*8), Z13, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z1, Z13, Z14
-	VPROLQ       $0x1f, Z14, Z13
-	VPXORD       Z14, Z14, Z14
-	VPMULLQ      Z0, Z13, Z14
-	VPXORQ       Z14, Z12, Z12
-	VPROLQ       $0x1b, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z0, Z12, Z13
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
-	VPADDQ       Z12, Z13, Z12
-	VPSRLQ       $0x21, Z12, Z13
-	VPXORQ       Z13, Z12, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z1, Z12, Z13
-	VPSRLQ       $0x1d, Z13, Z12
-	VPXORQ       Z12, Z13, Z12
-	VPXORD       Z13, Z13, Z13
-	VPMULLQ      Z2, Z12, Z13
-	VPSRLQ       $0x20, Z13, Z12
-	VPXORQ       Z12, Z13, Z12
-	VMOVDQU64    evenThenOdd<>+0(SB), Z13
-	VPERMQ       Z12, Z13, Z12
-	VPSRLQ       $0x20, Z12, Z13
-	VPMULUDQ     Z11, Z13, Z13
-	VPSRLQ       $0x20, Z13, Z13
-	VPSLLQ       $0x05, Z13, Z13
-	VMOVDQU64    Z13, (R11)
-	VMOVDQU64    Z12, 512(R11)
-	TESTQ        R8, R8
-	JLE          refilled
-	MOVQ         (R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         8(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         16(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         24(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         32(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         40(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         48(R11), R13
-	PREFETCHT0   (DX)(R13*1)
-	MOVQ         56(R11), R11
-	PREFETCHT0   (DX)(R11*1)
+near:
+	LEAQ         (DI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	MOVQ         (R8), R9
+	VPBROADCASTD 1024(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         8(R8), R9
+	VPBROADCASTD 1032(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         16(R8), R9
+	VPBROADCASTD 1040(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         24(R8), R9
+	VPBROADCASTD 1048(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         32(R8), R9
+	VPBROADCASTD 1056(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         40(R8), R9
+	VPBROADCASTD 1064(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         48(R8), R9
+	VPBROADCASTD 1072(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	MOVQ         56(R8), R9
+	VPBROADCASTD 1080(R8), Y6
+	VPMULLD      Y3, Y6, Y6
+	VPSRLD       $0x1b, Y6, Y6
+	VPSLLVD      Y6, Y4, Y6
+	VORPS        (DX)(R9*1), Y6, Y6
+	VMOVUPS      Y6, (DX)(R9*1)
+	LEAQ         -8(CX), R8
+	CMPQ         SI, R8
+	CMOVQLT      SI, R8
+	LEAQ         (R8)(R8*1), R8
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKLQDQ  64(AX)(R8*8), Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VMOVDQU64    (AX)(R8*8), Z7
+	VPUNPCKHQDQ  64(AX)(R8*8), Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z1, Z7, Z8
+	VPROLQ       $0x1f, Z8, Z7
+	VPXORD       Z8, Z8, Z8
+	VPMULLQ      Z0, Z7, Z8
+	VPXORQ       Z8, Z6, Z6
+	VPROLQ       $0x1b, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z0, Z6, Z7
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
+	VPADDQ       Z6, Z7, Z6
+	VPSRLQ       $0x21, Z6, Z7
+	VPXORQ       Z7, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z1, Z6, Z7
+	VPSRLQ       $0x1d, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VPXORD       Z7, Z7, Z7
+	VPMULLQ      Z2, Z6, Z7
+	VPSRLQ       $0x20, Z7, Z6
+	VPXORQ       Z6, Z7, Z6
+	VMOVDQU64    evenThenOdd<>+0(SB), Z7
+	VPERMQ       Z6, Z7, Z6
+	LEAQ         (SI), R8
+	ANDL         $0x7f, R8
+	LEAQ         (BX)(R8*8), R8
+	VPSRLQ       $0x20, Z6, Z7
+	VPMULUDQ     Z5, Z7, Z7
+	VPSRLQ       $0x20, Z7, Z7
+	VPSLLQ       $0x05, Z7, Z7
+	VMOVDQU64    Z7, (R8)
+	VMOVDQU64    Z6, 1024(R8)
+	ADDQ         $0x08, DI
+	ADDQ         $0x08, SI
+	CMPQ         SI, CX
+	JLT          near
 
-refilled:
-	ADDQ $0x08, R9
-
-next:
-	ADDQ $0x08, R10
-	CMPQ R10, CX
-	JLT  probe
-
-	// Drop the keys that the last group repeated.
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	SUBQ    AX, DI
-	NEGQ    CX
-	ANDQ    $0x07, CX
-	SHRXQ   CX, R12, R12
-	MOVB    R12, -1(SI)
-	MOVQ    R12, AX
-	POPCNTQ AX, AX
-	ADDQ    AX, DI
-	MOVQ    DI, hits+56(FP)
+	// Probe the last groups.
+drain:
+	LEAQ         (DI), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), SI
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         8(AX), SI
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         16(AX), SI
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         24(AX), SI
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         32(AX), SI
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         40(AX), SI
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         48(AX), SI
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	MOVQ         56(AX), SI
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y3, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y4, Y0
+	VORPS        (DX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(SI*1)
+	ADDQ         $0x08, DI
+	CMPQ         DI, CX
+	JLT          drain
 	VZEROUPPER
 	RET
 
@@ -4576,9 +8191,969 @@ DATA evenThenOdd<>+48(SB)/8, $0x0000000000000005
 DATA evenThenOdd<>+56(SB)/8, $0x0000000000000007
 GLOBL evenThenOdd<>(SB), RODATA|NOPTR, $64
 
-// func add128AVX512(blocks [][32]byte, values [][16]byte)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·add128AVX512(SB), $1088-48
+// func query128AVX2(blocks [][32]byte, values [][16]byte, found *[128]byte) (hits int)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query128AVX2(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Y0
+	VPBROADCASTQ x000000009e3779b1<>+0(SB), Y1
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Y2
+	VPBROADCASTQ x00000000c2b2ae3d<>+0(SB), Y3
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Y4
+	VPBROADCASTQ x00000000165667b1<>+0(SB), Y5
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Y6
+	VPBROADCASTD x0000000000000001<>+0(SB), Y7
+	VPBROADCASTQ blocks_len+8(FP), Y8
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+	MOVQ    $0x00000040, R10
+	MOVQ    ·nearBlocks+0(SB), R11
+	IMUL3Q  $0x10, R11, R11
+	CMPQ    blocks_len+8(FP), R11
+	CMOVQLE x0000000000000020<>+0(SB), R10
+
+fill:
+	LEAQ         -8(CX), R11
+	CMPQ         R8, R11
+	CMOVQLT      R8, R11
+	LEAQ         (R11)(R11*1), R12
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R12*8), Y10
+	VPUNPCKLQDQ  32(AX)(R12*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R12*8), Y10
+	VPUNPCKHQDQ  32(AX)(R12*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (R11)(R11*1), R11
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R11*8), Y11
+	VPUNPCKLQDQ  96(AX)(R11*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R11*8), Y11
+	VPUNPCKHQDQ  96(AX)(R11*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R11)
+	VMOVDQU      Y9, 1024(R11)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R11)
+	VMOVDQU      Y10, 1056(R11)
+	MOVQ         blocks_len+8(FP), R11
+	CMPQ         R11, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	MOVQ         (R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         8(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         16(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         24(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         32(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         40(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         48(R11), R12
+	PREFETCHT0   (DX)(R12*1)
+	MOVQ         56(R11), R11
+	PREFETCHT0   (DX)(R11*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, R10
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	LEAQ         (R10)(R10*1), R11
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R11*8), Y10
+	VPUNPCKLQDQ  32(AX)(R11*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R11*8), Y10
+	VPUNPCKHQDQ  32(AX)(R11*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	LEAQ         -16(R8), R13
+	ANDL         $0x7f, R13
+	LEAQ         (BX)(R13*8), R13
+	MOVQ         (R13), R14
+	PREFETCHT0   (DX)(R14*1)
+	MOVQ         8(R13), R13
+	PREFETCHT0   (DX)(R13*1)
+	LEAQ         (R10)(R10*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R10*8), Y11
+	VPUNPCKLQDQ  96(AX)(R10*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R10*8), Y11
+	VPUNPCKHQDQ  96(AX)(R10*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         16(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         24(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         32(R10), R13
+	PREFETCHT0   (DX)(R13*1)
+	MOVQ         40(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	LEAQ         -16(R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	LEAQ         -16(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         8(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         16(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         24(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         32(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         40(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         48(AX), R10
+	PREFETCHT0   (DX)(R10*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	LEAQ         -8(R8), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	MOVQ         (AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         8(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         16(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         24(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         32(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         40(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         48(AX), R8
+	PREFETCHT0   (DX)(R8*1)
+	MOVQ         56(AX), AX
+	PREFETCHT0   (DX)(AX*1)
+	JMP          drain
+
+near:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	LEAQ         (R10)(R10*1), R11
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y9
+	VMOVDQU      (AX)(R11*8), Y10
+	VPUNPCKLQDQ  32(AX)(R11*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VMOVDQU      (AX)(R11*8), Y10
+	VPUNPCKHQDQ  32(AX)(R11*8), Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSLLQ       $0x1f, Y10, Y11
+	VPSRLQ       $0x21, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSLLQ       $0x1b, Y9, Y10
+	VPSRLQ       $0x25, Y9, Y9
+	VPOR         Y9, Y10, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y0, Y10, Y10
+	VPMULUDQ     Y1, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y0, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x21, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y2, Y10, Y10
+	VPMULUDQ     Y3, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y2, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x1d, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULUDQ     Y4, Y10, Y10
+	VPMULUDQ     Y5, Y9, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPMULUDQ     Y4, Y9, Y9
+	VPSLLQ       $0x20, Y10, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y10
+	VPXOR        Y10, Y9, Y9
+	VPERMQ       $0xd8, Y9, Y9
+	LEAQ         (R9), R11
+	ANDL         $0x7f, R11
+	LEAQ         (BX)(R11*8), R11
+	XORL         R12, R12
+	VPBROADCASTD 1080(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         56(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	VPBROADCASTD 1072(R11), Y10
+	VPMULLD      Y6, Y10, Y10
+	VPSRLD       $0x1b, Y10, Y10
+	VPSLLVD      Y10, Y7, Y10
+	MOVQ         48(R11), R13
+	VMOVDQU      (DX)(R13*1), Y11
+	VPTEST       Y10, Y11
+	ADCL         R12, R12
+	LEAQ         (R10)(R10*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Y10
+	VMOVDQU      64(AX)(R10*8), Y11
+	VPUNPCKLQDQ  96(AX)(R10*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVDQU      64(AX)(R10*8), Y11
+	VPUNPCKHQDQ  96(AX)(R10*8), Y11, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y2, Y12, Y12
+	VPMULUDQ     Y3, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y2, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPSLLQ       $0x1f, Y11, Y12
+	VPSRLQ       $0x21, Y11, Y11
+	VPOR         Y11, Y12, Y11
+	VPSHUFD      $0xb1, Y11, Y12
+	VPMULUDQ     Y0, Y12, Y12
+	VPMULUDQ     Y1, Y11, Y13
+	VPADDQ       Y13, Y12, Y12
+	VPMULUDQ     Y0, Y11, Y11
+	VPSLLQ       $0x20, Y12, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSLLQ       $0x1b, Y10, Y11
+	VPSRLQ       $0x25, Y10, Y10
+	VPOR         Y10, Y11, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y0, Y11, Y11
+	VPMULUDQ     Y1, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y0, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x21, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y2, Y11, Y11
+	VPMULUDQ     Y3, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y2, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x1d, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMULUDQ     Y4, Y11, Y11
+	VPMULUDQ     Y5, Y10, Y12
+	VPADDQ       Y12, Y11, Y11
+	VPMULUDQ     Y4, Y10, Y10
+	VPSLLQ       $0x20, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VPSRLQ       $0x20, Y10, Y11
+	VPXOR        Y11, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	VPBROADCASTD 1064(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         40(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	VPBROADCASTD 1056(R11), Y11
+	VPMULLD      Y6, Y11, Y11
+	VPSRLD       $0x1b, Y11, Y11
+	VPSLLVD      Y11, Y7, Y11
+	MOVQ         32(R11), R10
+	VMOVDQU      (DX)(R10*1), Y12
+	VPTEST       Y11, Y12
+	ADCL         R12, R12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Y9, Y11
+	VPMULUDQ     Y8, Y11, Y11
+	VPSRLQ       $0x20, Y11, Y11
+	VPSLLQ       $0x05, Y11, Y11
+	VMOVDQU      Y11, (R10)
+	VMOVDQU      Y9, 1024(R10)
+	VPSRLQ       $0x20, Y10, Y9
+	VPMULUDQ     Y8, Y9, Y9
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x05, Y9, Y9
+	VMOVDQU      Y9, 32(R10)
+	VMOVDQU      Y10, 1056(R10)
+	VPBROADCASTD 1048(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         24(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1040(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         16(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1032(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         8(R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	VPBROADCASTD 1024(R11), Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSRLD       $0x1b, Y9, Y9
+	VPSLLVD      Y9, Y7, Y9
+	MOVQ         (R11), R10
+	VMOVDQU      (DX)(R10*1), Y10
+	VPTEST       Y9, Y10
+	ADCL         R12, R12
+	MOVB         R12, (SI)
+	INCQ         SI
+	MOVQ         R12, R10
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	XORL         R8, R8
+	VPBROADCASTD 1080(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         56(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1072(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         48(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1064(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         40(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1056(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         32(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1048(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         24(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1040(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         16(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1032(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         8(AX), R10
+	VMOVDQU      (DX)(R10*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	VPBROADCASTD 1024(AX), Y0
+	VPMULLD      Y6, Y0, Y0
+	VPSRLD       $0x1b, Y0, Y0
+	VPSLLVD      Y0, Y7, Y0
+	MOVQ         (AX), AX
+	VMOVDQU      (DX)(AX*1), Y1
+	VPTEST       Y0, Y1
+	ADCL         R8, R8
+	MOVB         R8, (SI)
+	INCQ         SI
+	MOVQ         R8, AX
+	POPCNTQ      AX, AX
+	ADDQ         AX, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	SUBQ    AX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, R8, R8
+	MOVB    R8, -1(SI)
+	MOVQ    R8, AX
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func query128AVX512(blocks [][32]byte, values [][16]byte, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query128AVX512(SB), $2112-64
 	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
 	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
 	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
@@ -4587,236 +9162,846 @@ TEXT ·add128AVX512(SB), $1088-48
 	MOVQ         blocks_base+0(FP), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
-	VMOVUPS      salts<>+0(SB), Y3
-	VPBROADCASTD x0000000000000001<>+0(SB), Y4
-	VPBROADCASTQ blocks_len+8(FP), Z5
-	MOVQ         blocks_len+8(FP), SI
-	SUBQ         ·nearBlocks+0(SB), SI
+	VMOVUPS      salts<>+0(SB), Z3
+	VMOVDQU64    pairs<>+0(SB), Z4
+	VMOVDQU64    pairs<>+64(SB), Z5
+	VMOVDQU64    pairs<>+128(SB), Z6
+	VMOVDQU64    pairs<>+192(SB), Z7
+	VPBROADCASTQ blocks_len+8(FP), Z8
+	MOVQ         found+48(FP), SI
 	XORL         DI, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
+	// Locate the first groups.
 fill:
-	MOVQ DI, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Locate a group.
 	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
 	LEAQ         (R10)(R10*1), R10
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z6
-	VMOVDQU64    (AX)(R10*8), Z7
-	VPUNPCKLQDQ  64(AX)(R10*8), Z7, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z1, Z7, Z8
-	VPROLQ       $0x1f, Z8, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z7, Z8
-	VPXORQ       Z8, Z6, Z6
-	VPROLQ       $0x1b, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z0, Z6, Z7
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
-	VPADDQ       Z6, Z7, Z6
-	VMOVDQU64    (AX)(R10*8), Z7
-	VPUNPCKHQDQ  64(AX)(R10*8), Z7, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z1, Z7, Z8
-	VPROLQ       $0x1f, Z8, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z7, Z8
-	VPXORQ       Z8, Z6, Z6
-	VPROLQ       $0x1b, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z0, Z6, Z7
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
-	VPADDQ       Z6, Z7, Z6
-	VPSRLQ       $0x21, Z6, Z7
-	VPXORQ       Z7, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z1, Z6, Z7
-	VPSRLQ       $0x1d, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z2, Z6, Z7
-	VPSRLQ       $0x20, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VMOVDQU64    evenThenOdd<>+0(SB), Z7
-	VPERMQ       Z6, Z7, Z6
-	VPSRLQ       $0x20, Z6, Z7
-	VPMULUDQ     Z5, Z7, Z7
-	VPSRLQ       $0x20, Z7, Z7
-	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z9
+	VMOVDQU64    (AX)(R10*8), Z10
+	VPUNPCKLQDQ  64(AX)(R10*8), Z10, Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z1, Z10, Z11
+	VPROLQ       $0x1f, Z11, Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z0, Z10, Z11
+	VPXORQ       Z11, Z9, Z9
+	VPROLQ       $0x1b, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z0, Z9, Z10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ       Z9, Z10, Z9
+	VMOVDQU64    (AX)(R10*8), Z10
+	VPUNPCKHQDQ  64(AX)(R10*8), Z10, Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z1, Z10, Z11
+	VPROLQ       $0x1f, Z11, Z10
+	VPXORD       Z11, Z11, Z11
+	VPMULLQ      Z0, Z10, Z11
+	VPXORQ       Z11, Z9, Z9
+	VPROLQ       $0x1b, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z0, Z9, Z10
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ       Z9, Z10, Z9
+	VPSRLQ       $0x21, Z9, Z10
+	VPXORQ       Z10, Z9, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z1, Z9, Z10
+	VPSRLQ       $0x1d, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	VPXORD       Z10, Z10, Z10
+	VPMULLQ      Z2, Z9, Z10
+	VPSRLQ       $0x20, Z10, Z9
+	VPXORQ       Z9, Z10, Z9
+	VMOVDQU64    evenThenOdd<>+0(SB), Z10
+	VPERMQ       Z9, Z10, Z9
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z9, Z10
+	VPMULUDQ     Z8, Z10, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPSLLQ       $0x05, Z10, Z10
+	VMOVDQU64    Z10, (R10)
+	VMOVDQU64    Z9, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
 	JLE          filled
-	MOVQ         (R9), R10
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
 	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
-	PREFETCHT0   (DX)(R9*1)
 
 filled:
-	ADDQ $0x08, DI
-	CMPQ DI, $0x40
-	JEQ  probe
-	CMPQ DI, CX
-	JLT  fill
-
-probe:
-	MOVQ R8, R9
-	ANDL $0x3f, R9
-	LEAQ (BX)(R9*8), R9
-
-	// Add a group.
-	MOVQ         (R9), R10
-	VPBROADCASTD 512(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         8(R9), R10
-	VPBROADCASTD 520(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         16(R9), R10
-	VPBROADCASTD 528(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         24(R9), R10
-	VPBROADCASTD 536(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         32(R9), R10
-	VPBROADCASTD 544(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         40(R9), R10
-	VPBROADCASTD 552(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         48(R9), R10
-	VPBROADCASTD 560(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	MOVQ         56(R9), R10
-	VPBROADCASTD 568(R9), Y6
-	VPMULLD      Y3, Y6, Y6
-	VPSRLD       $0x1b, Y6, Y6
-	VPSLLVD      Y6, Y4, Y6
-	VORPS        (DX)(R10*1), Y6, Y6
-	VMOVUPS      Y6, (DX)(R10*1)
-	CMPQ         DI, CX
-	JGE          next
-
-	// Locate a group.
-	LEAQ         -8(CX), R10
-	CMPQ         DI, R10
-	CMOVQLT      DI, R10
-	LEAQ         (R10)(R10*1), R10
-	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z6
-	VMOVDQU64    (AX)(R10*8), Z7
-	VPUNPCKLQDQ  64(AX)(R10*8), Z7, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z1, Z7, Z8
-	VPROLQ       $0x1f, Z8, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z7, Z8
-	VPXORQ       Z8, Z6, Z6
-	VPROLQ       $0x1b, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z0, Z6, Z7
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
-	VPADDQ       Z6, Z7, Z6
-	VMOVDQU64    (AX)(R10*8), Z7
-	VPUNPCKHQDQ  64(AX)(R10*8), Z7, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z1, Z7, Z8
-	VPROLQ       $0x1f, Z8, Z7
-	VPXORD       Z8, Z8, Z8
-	VPMULLQ      Z0, Z7, Z8
-	VPXORQ       Z8, Z6, Z6
-	VPROLQ       $0x1b, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z0, Z6, Z7
-	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z6
-	VPADDQ       Z6, Z7, Z6
-	VPSRLQ       $0x21, Z6, Z7
-	VPXORQ       Z7, Z6, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z1, Z6, Z7
-	VPSRLQ       $0x1d, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VPXORD       Z7, Z7, Z7
-	VPMULLQ      Z2, Z6, Z7
-	VPSRLQ       $0x20, Z7, Z6
-	VPXORQ       Z6, Z7, Z6
-	VMOVDQU64    evenThenOdd<>+0(SB), Z7
-	VPERMQ       Z6, Z7, Z6
-	VPSRLQ       $0x20, Z6, Z7
-	VPMULUDQ     Z5, Z7, Z7
-	VPSRLQ       $0x20, Z7, Z7
-	VPSLLQ       $0x05, Z7, Z7
-	VMOVDQU64    Z7, (R9)
-	VMOVDQU64    Z6, 512(R9)
-	TESTQ        SI, SI
-	JLE          refilled
-	MOVQ         (R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         8(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         16(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         24(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         32(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         40(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         48(R9), R10
-	PREFETCHT0   (DX)(R10*1)
-	MOVQ         56(R9), R9
-	PREFETCHT0   (DX)(R9*1)
-
-refilled:
-	ADDQ $0x08, DI
-
-next:
 	ADDQ $0x08, R8
 	CMPQ R8, CX
-	JLT  probe
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	LEAQ            (R10)(R10*1), R10
+	VPBROADCASTQ    x27d4eb2f165667d5<>+0(SB), Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPUNPCKLQDQ     64(AX)(R10*8), Z10, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPUNPCKHQDQ     64(AX)(R10*8), Z10, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VMOVDQU64       evenThenOdd<>+0(SB), Z10
+	VPERMQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             far
+	JMP             drain
+
+near:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VMOVDQU64       1024(R10), Z9
+	VPERMD          Z9, Z4, Z10
+	MOVQ            (R10), R11
+	VMOVUPS         (DX)(R11*1), Y12
+	MOVQ            32(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z12, Z12
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z12, Z12
+	VPERMD          Z9, Z5, Z10
+	MOVQ            8(R10), R11
+	VMOVUPS         (DX)(R11*1), Y13
+	MOVQ            40(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z13, Z13
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z13, Z13
+	VPERMD          Z9, Z6, Z10
+	MOVQ            16(R10), R11
+	VMOVUPS         (DX)(R11*1), Y14
+	MOVQ            48(R10), R11
+	VINSERTI64X4    $0x01, (DX)(R11*1), Z14, Z14
+	VPMULLD         Z3, Z10, Z10
+	VPSRLD          $0x1b, Z10, Z10
+	VPSRLVD         Z10, Z14, Z14
+	VPERMD          Z9, Z7, Z9
+	MOVQ            24(R10), R11
+	VMOVUPS         (DX)(R11*1), Y15
+	MOVQ            56(R10), R10
+	VINSERTI64X4    $0x01, (DX)(R10*1), Z15, Z15
+	VPMULLD         Z3, Z9, Z9
+	VPSRLD          $0x1b, Z9, Z9
+	VPSRLVD         Z9, Z15, Z15
+	VPROLD          $0x01, Z13, Z13
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z13, Z12
+	VPROLD          $0x02, Z14, Z14
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z14, Z12
+	VPROLD          $0x03, Z15, Z15
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z15, Z12
+	VALIGNQ         $0x04, Z12, Z12, Z9
+	VPROLD          $0x04, Z9, Z9
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z9, Z12
+	VPMOVDB         Z12, X9
+	VMOVQ           X9, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	LEAQ            (R10)(R10*1), R10
+	VPBROADCASTQ    x27d4eb2f165667d5<>+0(SB), Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPUNPCKLQDQ     64(AX)(R10*8), Z10, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VMOVDQU64       (AX)(R10*8), Z10
+	VPUNPCKHQDQ     64(AX)(R10*8), Z10, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z1, Z10, Z11
+	VPROLQ          $0x1f, Z11, Z10
+	VPXORD          Z11, Z11, Z11
+	VPMULLQ         Z0, Z10, Z11
+	VPXORQ          Z11, Z9, Z9
+	VPROLQ          $0x1b, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z0, Z9, Z10
+	VPBROADCASTQ    x85ebca77c2b2ae63<>+0(SB), Z9
+	VPADDQ          Z9, Z10, Z9
+	VPSRLQ          $0x21, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z1, Z9, Z10
+	VPSRLQ          $0x1d, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z2, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	VMOVDQU64       evenThenOdd<>+0(SB), Z10
+	VPERMQ          Z9, Z10, Z9
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPSRLQ          $0x20, Z9, Z10
+	VPMULUDQ        Z8, Z10, Z10
+	VPSRLQ          $0x20, Z10, Z10
+	VPSLLQ          $0x05, Z10, Z10
+	VMOVDQU64       Z10, (R10)
+	VMOVDQU64       Z9, 1024(R10)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             near
+
+	// Probe the last groups.
+drain:
+	LEAQ            (R9), AX
+	ANDL            $0x7f, AX
+	LEAQ            (BX)(AX*8), AX
+	VMOVDQU64       1024(AX), Z0
+	VPERMD          Z0, Z4, Z1
+	MOVQ            (AX), R8
+	VMOVUPS         (DX)(R8*1), Y16
+	MOVQ            32(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z16, Z16
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z16, Z16
+	VPERMD          Z0, Z5, Z1
+	MOVQ            8(AX), R8
+	VMOVUPS         (DX)(R8*1), Y17
+	MOVQ            40(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z17, Z17
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z17, Z17
+	VPERMD          Z0, Z6, Z1
+	MOVQ            16(AX), R8
+	VMOVUPS         (DX)(R8*1), Y18
+	MOVQ            48(AX), R8
+	VINSERTI64X4    $0x01, (DX)(R8*1), Z18, Z18
+	VPMULLD         Z3, Z1, Z1
+	VPSRLD          $0x1b, Z1, Z1
+	VPSRLVD         Z1, Z18, Z18
+	VPERMD          Z0, Z7, Z0
+	MOVQ            24(AX), R8
+	VMOVUPS         (DX)(R8*1), Y19
+	MOVQ            56(AX), AX
+	VINSERTI64X4    $0x01, (DX)(AX*1), Z19, Z19
+	VPMULLD         Z3, Z0, Z0
+	VPSRLD          $0x1b, Z0, Z0
+	VPSRLVD         Z0, Z19, Z19
+	VPROLD          $0x01, Z17, Z17
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z17, Z16
+	VPROLD          $0x02, Z18, Z18
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z18, Z16
+	VPROLD          $0x03, Z19, Z19
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z19, Z16
+	VALIGNQ         $0x04, Z16, Z16, Z0
+	VPROLD          $0x04, Z0, Z0
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z0, Z16
+	VPMOVDB         Z16, X0
+	VMOVQ           X0, AX
+	MOVQ            AX, R8
+	SHRQ            $0x20, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x10, R8
+	ANDQ            R8, AX
+	MOVQ            AX, R8
+	SHRQ            $0x08, R8
+	ANDQ            R8, AX
+	MOVB            AL, (SI)
+	INCQ            SI
+	MOVQ            AX, R8
+	POPCNTQ         R8, R8
+	ADDQ            R8, DI
+	ADDQ            $0x08, R9
+	CMPQ            R9, CX
+	JLT             drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
+	VZEROUPPER
+	RET
+
+// func query128VBMI(blocks [][32]byte, values [][16]byte, found *[128]byte) (hits int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·query128VBMI(SB), $2112-64
+	VPBROADCASTQ x9e3779b185ebca87<>+0(SB), Z0
+	VPBROADCASTQ xc2b2ae3d27d4eb4f<>+0(SB), Z1
+	VPBROADCASTQ x165667b19e3779f9<>+0(SB), Z2
+	MOVQ         values_base+24(FP), AX
+	MOVQ         values_len+32(FP), CX
+	MOVQ         blocks_base+0(FP), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	VMOVUPS      salts<>+0(SB), Z3
+	VMOVDQU64    pairs<>+0(SB), Z4
+	VMOVDQU64    pairs<>+64(SB), Z5
+	VMOVDQU64    pairs<>+128(SB), Z6
+	VMOVDQU64    pairs<>+192(SB), Z7
+	VMOVDQU64    bottomBytes<>+0(SB), Z8
+	VMOVDQU64    inLaterPairs<>+0(SB), Z9
+	VPBROADCASTQ x0101010101010101<>+0(SB), Z10
+	VPBROADCASTQ blocks_len+8(FP), Z11
+	MOVQ         found+48(FP), SI
+	XORL         DI, DI
+	XORL         R8, R8
+	XORL         R9, R9
+
+	// Locate the first groups.
+fill:
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	LEAQ         (R10)(R10*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKLQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKHQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x21, Z12, Z13
+	VPXORQ       Z13, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPSRLQ       $0x1d, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z2, Z12, Z13
+	VPSRLQ       $0x20, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VMOVDQU64    evenThenOdd<>+0(SB), Z13
+	VPERMQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z11, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x05, Z13, Z13
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	MOVQ         blocks_len+8(FP), R10
+	CMPQ         R10, ·nearBlocks+0(SB)
+	JLE          filled
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+
+filled:
+	ADDQ $0x08, R8
+	CMPQ R8, CX
+	JGE  drain
+	CMPQ R8, $0x40
+	JLT  fill
+
+	// Probe one group and locate another.
+	MOVQ blocks_len+8(FP), R10
+	CMPQ R10, ·nearBlocks+0(SB)
+	JLE  near
+
+far:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
+	VPERMD       Z12, Z4, Z13
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z15, Z15
+	VPERMD       Z12, Z5, Z13
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z16, Z16
+	VPERMD       Z12, Z6, Z13
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z17, Z17
+	VPERMD       Z12, Z7, Z12
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
+	VPMULLD      Z3, Z12, Z12
+	VPSRLD       $0x1b, Z12, Z12
+	VPSRLVD      Z12, Z18, Z18
+	VPERMT2B     Z16, Z8, Z15
+	VPERMT2B     Z18, Z8, Z17
+	VPTERNLOGQ   $0x27, Z9, Z17, Z15
+	VPTESTNMQ    Z10, Z15, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	LEAQ         (R10)(R10*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKLQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKHQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x21, Z12, Z13
+	VPXORQ       Z13, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPSRLQ       $0x1d, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z2, Z12, Z13
+	VPSRLQ       $0x20, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VMOVDQU64    evenThenOdd<>+0(SB), Z13
+	VPERMQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z11, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x05, Z13, Z13
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   (DX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (DX)(R10*1)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          far
+	JMP          drain
+
+near:
+	LEAQ         (R9), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VMOVDQU64    1024(R10), Z12
+	VPERMD       Z12, Z4, Z13
+	MOVQ         (R10), R11
+	VMOVUPS      (DX)(R11*1), Y15
+	MOVQ         32(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z15, Z15
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z15, Z15
+	VPERMD       Z12, Z5, Z13
+	MOVQ         8(R10), R11
+	VMOVUPS      (DX)(R11*1), Y16
+	MOVQ         40(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z16, Z16
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z16, Z16
+	VPERMD       Z12, Z6, Z13
+	MOVQ         16(R10), R11
+	VMOVUPS      (DX)(R11*1), Y17
+	MOVQ         48(R10), R11
+	VINSERTI64X4 $0x01, (DX)(R11*1), Z17, Z17
+	VPMULLD      Z3, Z13, Z13
+	VPSRLD       $0x1b, Z13, Z13
+	VPSRLVD      Z13, Z17, Z17
+	VPERMD       Z12, Z7, Z12
+	MOVQ         24(R10), R11
+	VMOVUPS      (DX)(R11*1), Y18
+	MOVQ         56(R10), R10
+	VINSERTI64X4 $0x01, (DX)(R10*1), Z18, Z18
+	VPMULLD      Z3, Z12, Z12
+	VPSRLD       $0x1b, Z12, Z12
+	VPSRLVD      Z12, Z18, Z18
+	VPERMT2B     Z16, Z8, Z15
+	VPERMT2B     Z18, Z8, Z17
+	VPTERNLOGQ   $0x27, Z9, Z17, Z15
+	VPTESTNMQ    Z10, Z15, K1
+	KMOVB        K1, R10
+	MOVB         R10, (SI)
+	INCQ         SI
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	LEAQ         -8(CX), R10
+	CMPQ         R8, R10
+	CMOVQLT      R8, R10
+	LEAQ         (R10)(R10*1), R10
+	VPBROADCASTQ x27d4eb2f165667d5<>+0(SB), Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKLQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VMOVDQU64    (AX)(R10*8), Z13
+	VPUNPCKHQDQ  64(AX)(R10*8), Z13, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z1, Z13, Z14
+	VPROLQ       $0x1f, Z14, Z13
+	VPXORD       Z14, Z14, Z14
+	VPMULLQ      Z0, Z13, Z14
+	VPXORQ       Z14, Z12, Z12
+	VPROLQ       $0x1b, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z0, Z12, Z13
+	VPBROADCASTQ x85ebca77c2b2ae63<>+0(SB), Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x21, Z12, Z13
+	VPXORQ       Z13, Z12, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z1, Z12, Z13
+	VPSRLQ       $0x1d, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VPXORD       Z13, Z13, Z13
+	VPMULLQ      Z2, Z12, Z13
+	VPSRLQ       $0x20, Z13, Z12
+	VPXORQ       Z12, Z13, Z12
+	VMOVDQU64    evenThenOdd<>+0(SB), Z13
+	VPERMQ       Z12, Z13, Z12
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (BX)(R10*8), R10
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z11, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPSLLQ       $0x05, Z13, Z13
+	VMOVDQU64    Z13, (R10)
+	VMOVDQU64    Z12, 1024(R10)
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R8
+	CMPQ         R8, CX
+	JLT          near
+
+	// Probe the last groups.
+drain:
+	LEAQ         (R9), AX
+	ANDL         $0x7f, AX
+	LEAQ         (BX)(AX*8), AX
+	VMOVDQU64    1024(AX), Z0
+	VPERMD       Z0, Z4, Z1
+	MOVQ         (AX), R8
+	VMOVUPS      (DX)(R8*1), Y19
+	MOVQ         32(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z19, Z19
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z19, Z19
+	VPERMD       Z0, Z5, Z1
+	MOVQ         8(AX), R8
+	VMOVUPS      (DX)(R8*1), Y20
+	MOVQ         40(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z20, Z20
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z20, Z20
+	VPERMD       Z0, Z6, Z1
+	MOVQ         16(AX), R8
+	VMOVUPS      (DX)(R8*1), Y21
+	MOVQ         48(AX), R8
+	VINSERTI64X4 $0x01, (DX)(R8*1), Z21, Z21
+	VPMULLD      Z3, Z1, Z1
+	VPSRLD       $0x1b, Z1, Z1
+	VPSRLVD      Z1, Z21, Z21
+	VPERMD       Z0, Z7, Z0
+	MOVQ         24(AX), R8
+	VMOVUPS      (DX)(R8*1), Y22
+	MOVQ         56(AX), AX
+	VINSERTI64X4 $0x01, (DX)(AX*1), Z22, Z22
+	VPMULLD      Z3, Z0, Z0
+	VPSRLD       $0x1b, Z0, Z0
+	VPSRLVD      Z0, Z22, Z22
+	VPERMT2B     Z20, Z8, Z19
+	VPERMT2B     Z22, Z8, Z21
+	VPTERNLOGQ   $0x27, Z9, Z21, Z19
+	VPTESTNMQ    Z10, Z19, K1
+	KMOVB        K1, AX
+	MOVB         AL, (SI)
+	INCQ         SI
+	MOVQ         AX, R8
+	POPCNTQ      R8, R8
+	ADDQ         R8, DI
+	ADDQ         $0x08, R9
+	CMPQ         R9, CX
+	JLT          drain
+
+	// Drop the keys that the last group repeated.
+	MOVQ    AX, DX
+	POPCNTQ DX, DX
+	SUBQ    DX, DI
+	NEGQ    CX
+	ANDQ    $0x07, CX
+	SHRXQ   CX, AX, AX
+	MOVB    AL, -1(SI)
+	POPCNTQ AX, AX
+	ADDQ    AX, DI
+	MOVQ    DI, hits+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5223,9 +10408,6 @@ GLOBL x27d4eb2f165667c5<>(SB), RODATA|NOPTR, $8
 
 DATA x0000000000000060<>+0(SB)/8, $0x0000000000000060
 GLOBL x0000000000000060<>(SB), RODATA|NOPTR, $8
-
-DATA x0000000000000020<>+0(SB)/8, $0x0000000000000020
-GLOBL x0000000000000020<>(SB), RODATA|NOPTR, $8
 
 DATA x0000000000000010<>+0(SB)/8, $0x0000000000000010
 GLOBL x0000000000000010<>(SB), RODATA|NOPTR, $8

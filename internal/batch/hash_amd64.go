@@ -66,7 +66,7 @@ func hashInts(out, keys []uint64, seed uint64) {
 	race.Read(keys[:len(whole)])
 	switch {
 	case len(whole) == 0:
-	case cpu.Active == cpu.AVX512:
+	case cpu.Active >= cpu.AVX512:
 		hashIntsAVX512(whole, keys[:len(whole)], seed)
 	default:
 		hashIntsAVX2(whole, keys[:len(whole)], seed)
@@ -88,7 +88,7 @@ func RaceReadFields(data []byte, keys, width, stride int) {
 func hashFixed(out []uint64, data []byte, width, stride int, seed uint64) {
 	whole := wholeGroups(out)
 	RaceReadFields(data, len(whole), width, stride)
-	switch avx512 := cpu.Active == cpu.AVX512; {
+	switch avx512 := cpu.Active >= cpu.AVX512; {
 	case len(whole) == 0 || width < layout.MinKernelKey || width > layout.MaxKernelKey:
 		whole = nil
 	case width <= 8 && avx512:

@@ -8,220 +8,206 @@
 // Requires: AVX, AVX2
 TEXT ·hashIntsAVX2(SB), $0-56
 	MOVQ         keys_base+24(FP), AX
-	VPBROADCASTQ x0000000000000008<>+0(SB), Y0
 	MOVQ         seed+48(FP), CX
 	MOVL         CX, DX
 	BSWAPQ       DX
 	XORQ         CX, DX
 	MOVQ         $0xc73ab174c5ecd5a2, CX
 	SUBQ         DX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Y2
-	VPBROADCASTQ x000000009fb21c65<>+0(SB), Y3
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPBROADCASTD x0000000000000008<>+0(SB), Y1
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
 loop:
-	VPSHUFD  $0xb1, (AX), Y4
-	ADDQ     $0x20, AX
-	VPXOR    Y1, Y4, Y4
-	VPSLLQ   $0x31, Y4, Y5
-	VPSRLQ   $0x0f, Y4, Y6
-	VPOR     Y6, Y5, Y5
-	VPXOR    Y5, Y4, Y5
-	VPSLLQ   $0x18, Y4, Y6
-	VPSRLQ   $0x28, Y4, Y4
-	VPOR     Y4, Y6, Y4
-	VPXOR    Y4, Y5, Y4
-	VPSHUFD  $0xb1, Y4, Y5
-	VPMULUDQ Y2, Y5, Y5
-	VPMULUDQ Y3, Y4, Y6
-	VPADDQ   Y6, Y5, Y5
-	VPMULUDQ Y2, Y4, Y4
-	VPSLLQ   $0x20, Y5, Y5
-	VPADDQ   Y5, Y4, Y4
-	VPSRLQ   $0x23, Y4, Y5
-	VPADDQ   Y0, Y5, Y5
-	VPXOR    Y5, Y4, Y4
-	VPSHUFD  $0xb1, Y4, Y5
-	VPMULUDQ Y2, Y5, Y5
-	VPMULUDQ Y3, Y4, Y6
-	VPADDQ   Y6, Y5, Y5
-	VPMULUDQ Y2, Y4, Y4
-	VPSLLQ   $0x20, Y5, Y5
-	VPADDQ   Y5, Y4, Y4
-	VPSRLQ   $0x1c, Y4, Y5
-	VPXOR    Y5, Y4, Y4
-	VMOVDQU  Y4, (CX)
-	VPSHUFD  $0xb1, (AX), Y4
-	ADDQ     $0x20, AX
-	VPXOR    Y1, Y4, Y4
-	VPSLLQ   $0x31, Y4, Y5
-	VPSRLQ   $0x0f, Y4, Y6
-	VPOR     Y6, Y5, Y5
-	VPXOR    Y5, Y4, Y5
-	VPSLLQ   $0x18, Y4, Y6
-	VPSRLQ   $0x28, Y4, Y4
-	VPOR     Y4, Y6, Y4
-	VPXOR    Y4, Y5, Y4
-	VPSHUFD  $0xb1, Y4, Y5
-	VPMULUDQ Y2, Y5, Y5
-	VPMULUDQ Y3, Y4, Y6
-	VPADDQ   Y6, Y5, Y5
-	VPMULUDQ Y2, Y4, Y4
-	VPSLLQ   $0x20, Y5, Y5
-	VPADDQ   Y5, Y4, Y4
-	VPSRLQ   $0x23, Y4, Y5
-	VPADDQ   Y0, Y5, Y5
-	VPXOR    Y5, Y4, Y4
-	VPSHUFD  $0xb1, Y4, Y5
-	VPMULUDQ Y2, Y5, Y5
-	VPMULUDQ Y3, Y4, Y6
-	VPADDQ   Y6, Y5, Y5
-	VPMULUDQ Y2, Y4, Y4
-	VPSLLQ   $0x20, Y5, Y5
-	VPADDQ   Y5, Y4, Y4
-	VPSRLQ   $0x1c, Y4, Y5
-	VPXOR    Y5, Y4, Y4
-	VMOVDQU  Y4, 32(CX)
-	ADDQ     $0x40, CX
-	SUBQ     $0x08, DX
-	JGT      loop
+	VPSHUFD    $0xb1, (AX), Y2
+	VPXOR      Y0, Y2, Y2
+	VPSHUFB    rotate24<>+0(SB), Y2, Y3
+	VPXOR      Y3, Y2, Y3
+	VPSLLQ     $0x31, Y2, Y4
+	VPSRLQ     $0x0f, Y2, Y2
+	VPOR       Y2, Y4, Y2
+	VPXOR      Y2, Y3, Y2
+	VPSHUFD    $0xb1, 32(AX), Y3
+	VPXOR      Y0, Y3, Y3
+	VPSHUFB    rotate24<>+0(SB), Y3, Y4
+	VPXOR      Y4, Y3, Y4
+	VPSLLQ     $0x31, Y3, Y5
+	VPSRLQ     $0x0f, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VPXOR      Y3, Y4, Y3
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y2, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VSHUFPS    $0x88, Y5, Y4, Y6
+	VSHUFPS    $0xdd, Y5, Y4, Y4
+	VSHUFPS    $0x88, Y3, Y2, Y5
+	VSHUFPS    $0xdd, Y3, Y2, Y2
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y2, Y2
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y5, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPSRLD     $0x03, Y2, Y3
+	VPADDD     Y1, Y3, Y3
+	VPXOR      Y3, Y6, Y3
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y3, Y4
+	VPSHUFD    $0xb1, Y3, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y5, Y5
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y6
+	VPSHUFD    $0xb1, Y4, Y4
+	VPBLENDD   $0xaa, Y5, Y4, Y4
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y2, Y2
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPSRLD     $0x1c, Y6, Y3
+	VPXOR      Y3, Y6, Y3
+	VPSLLD     $0x04, Y2, Y4
+	VPXOR      Y4, Y3, Y3
+	VPSRLD     $0x1c, Y2, Y4
+	VPXOR      Y4, Y2, Y2
+	ADDQ       $0x40, AX
+	VPUNPCKLDQ Y2, Y3, Y4
+	VPUNPCKHDQ Y2, Y3, Y2
+	VMOVDQU    Y4, (CX)
+	VMOVDQU    Y2, 32(CX)
+	ADDQ       $0x40, CX
+	SUBQ       $0x08, DX
+	JGT        loop
 	VZEROUPPER
 	RET
 
 DATA x0000000000000008<>+0(SB)/8, $0x0000000000000008
 GLOBL x0000000000000008<>(SB), RODATA|NOPTR, $8
 
-DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
-GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
+DATA lanes1e98df251e98df25<>+0(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+8(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+16(SB)/8, $0x1e98df251e98df25
+DATA lanes1e98df251e98df25<>+24(SB)/8, $0x1e98df251e98df25
+GLOBL lanes1e98df251e98df25<>(SB), RODATA|NOPTR, $32
 
-DATA x000000009fb21c65<>+0(SB)/8, $0x000000009fb21c65
-GLOBL x000000009fb21c65<>(SB), RODATA|NOPTR, $8
+DATA lanes9fb21c659fb21c65<>+0(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+8(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+16(SB)/8, $0x9fb21c659fb21c65
+DATA lanes9fb21c659fb21c65<>+24(SB)/8, $0x9fb21c659fb21c65
+GLOBL lanes9fb21c659fb21c65<>(SB), RODATA|NOPTR, $32
+
+DATA rotate24<>+0(SB)/8, $0x0403020100070605
+DATA rotate24<>+8(SB)/8, $0x0c0b0a09080f0e0d
+DATA rotate24<>+16(SB)/8, $0x0403020100070605
+DATA rotate24<>+24(SB)/8, $0x0c0b0a09080f0e0d
+GLOBL rotate24<>(SB), RODATA|NOPTR, $32
 
 // func hashTinyAVX2(out []uint64, data []byte, width int, stride int, seed uint64)
 // Requires: AVX, AVX2
 TEXT ·hashTinyAVX2(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         width+48(FP), CX
-	MOVQ         stride+56(FP), DX
-	LEAQ         -4(AX)(CX*1), BX
-	LEAQ         (DX)(DX*2), SI
+	MOVQ         seed+64(FP), CX
+	MOVL         CX, DX
+	BSWAPQ       DX
+	XORQ         CX, DX
+	MOVQ         $0xc73ab174c5ecd5a2, CX
+	SUBQ         DX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         seed+64(FP), CX
-	MOVL         CX, DI
-	BSWAPQ       DI
-	XORQ         CX, DI
-	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DI, CX
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Y2
-	VPBROADCASTQ x000000009fb21c65<>+0(SB), Y3
+	VPBROADCASTD width+48(FP), Y1
 	MOVQ         out_base+0(FP), CX
-	MOVQ         out_len+8(FP), DI
+	MOVQ         out_len+8(FP), DX
 
 loop:
-	VPBROADCASTD (AX), Y4
-	VPBROADCASTD (AX)(DX*1), Y5
-	VPBLENDD     $0x0c, Y5, Y4, Y4
-	VPBROADCASTD (AX)(DX*2), Y5
-	VPBLENDD     $0x30, Y5, Y4, Y4
-	VPBROADCASTD (AX)(SI*1), Y5
-	VPBLENDD     $0xc0, Y5, Y4, Y4
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTD (BX), Y5
-	VPBROADCASTD (BX)(DX*1), Y6
-	VPBLENDD     $0x0c, Y6, Y5, Y5
-	VPBROADCASTD (BX)(DX*2), Y6
-	VPBLENDD     $0x30, Y6, Y5, Y5
-	VPBROADCASTD (BX)(SI*1), Y6
-	VPBLENDD     $0xc0, Y6, Y5, Y5
-	LEAQ         (BX)(DX*4), BX
-	VPSLLQ       $0x20, Y4, Y4
-	VPSRLQ       $0x20, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPXOR        Y1, Y4, Y4
-	VPSLLQ       $0x31, Y4, Y5
-	VPSRLQ       $0x0f, Y4, Y6
-	VPOR         Y6, Y5, Y5
-	VPXOR        Y5, Y4, Y5
-	VPSLLQ       $0x18, Y4, Y6
-	VPSRLQ       $0x28, Y4, Y4
-	VPOR         Y4, Y6, Y4
-	VPXOR        Y4, Y5, Y4
-	VPSHUFD      $0xb1, Y4, Y5
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y3, Y4, Y6
-	VPADDQ       Y6, Y5, Y5
-	VPMULUDQ     Y2, Y4, Y4
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPSRLQ       $0x23, Y4, Y5
-	VPADDQ       Y0, Y5, Y5
-	VPXOR        Y5, Y4, Y4
-	VPSHUFD      $0xb1, Y4, Y5
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y3, Y4, Y6
-	VPADDQ       Y6, Y5, Y5
-	VPMULUDQ     Y2, Y4, Y4
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPSRLQ       $0x1c, Y4, Y5
-	VPXOR        Y5, Y4, Y4
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTD (AX), Y2
+	VPBROADCASTD (AX)(SI*1), Y3
+	VPBLENDD     $0xcc, Y3, Y2, Y2
+	VPBROADCASTD (AX)(SI*2), Y3
+	VPBROADCASTD (AX)(DI*1), Y4
+	VPBLENDD     $0xcc, Y4, Y3, Y3
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPBROADCASTD -4(BX), Y3
+	VPBROADCASTD -4(BX)(SI*1), Y4
+	VPBLENDD     $0xcc, Y4, Y3, Y3
+	VPBROADCASTD -4(BX)(SI*2), Y4
+	VPBROADCASTD -4(BX)(DI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBLENDD     $0xf0, Y4, Y3, Y3
+	LEAQ         (AX)(SI*4), AX
+	VPSLLQ       $0x20, Y2, Y2
+	VPSRLQ       $0x20, Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VPSHUFB      rotate24<>+0(SB), Y2, Y3
+	VPXOR        Y3, Y2, Y3
+	VPSLLQ       $0x31, Y2, Y4
+	VPSRLQ       $0x0f, Y2, Y2
+	VPOR         Y2, Y4, Y2
+	VPXOR        Y2, Y3, Y2
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTD (AX), Y3
+	VPBROADCASTD (AX)(SI*1), Y4
+	VPBLENDD     $0xcc, Y4, Y3, Y3
+	VPBROADCASTD (AX)(SI*2), Y4
+	VPBROADCASTD (AX)(DI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBLENDD     $0xf0, Y4, Y3, Y3
+	VPBROADCASTD -4(BX), Y4
+	VPBROADCASTD -4(BX)(SI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTD -4(BX)(SI*2), Y5
+	VPBROADCASTD -4(BX)(DI*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	LEAQ         (AX)(SI*4), AX
+	VPSLLQ       $0x20, Y3, Y3
+	VPSRLQ       $0x20, Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VPXOR        Y0, Y3, Y3
+	VPSHUFB      rotate24<>+0(SB), Y3, Y4
+	VPXOR        Y4, Y3, Y4
+	VPSLLQ       $0x31, Y3, Y5
+	VPSRLQ       $0x0f, Y3, Y3
+	VPOR         Y3, Y5, Y3
+	VPXOR        Y3, Y4, Y3
+	VPMULUDQ     lanes1e98df251e98df25<>+0(SB), Y2, Y4
+	VPMULUDQ     lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y6
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VSHUFPS      $0x88, Y3, Y2, Y5
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VPMULLD      lanes1e98df251e98df25<>+0(SB), Y2, Y2
+	VPMULLD      lanes9fb21c659fb21c65<>+0(SB), Y5, Y3
+	VPADDD       Y3, Y2, Y2
+	VPADDD       Y2, Y4, Y2
+	VPSRLD       $0x03, Y2, Y3
+	VPADDD       Y1, Y3, Y3
+	VPXOR        Y3, Y6, Y3
+	VPMULUDQ     lanes1e98df251e98df25<>+0(SB), Y3, Y4
+	VPSHUFD      $0xb1, Y3, Y5
+	VPMULUDQ     lanes1e98df251e98df25<>+0(SB), Y5, Y5
+	VPMULLD      lanes1e98df251e98df25<>+0(SB), Y3, Y6
+	VPSHUFD      $0xb1, Y4, Y4
+	VPBLENDD     $0xaa, Y5, Y4, Y4
+	VPMULLD      lanes1e98df251e98df25<>+0(SB), Y2, Y2
+	VPMULLD      lanes9fb21c659fb21c65<>+0(SB), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+	VPADDD       Y2, Y4, Y2
+	VPSRLD       $0x1c, Y6, Y3
+	VPXOR        Y3, Y6, Y3
+	VPSLLD       $0x04, Y2, Y4
+	VPXOR        Y4, Y3, Y3
+	VPSRLD       $0x1c, Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VPUNPCKLDQ   Y2, Y3, Y4
+	VPUNPCKHDQ   Y2, Y3, Y2
 	VMOVDQU      Y4, (CX)
-	VPBROADCASTD (AX), Y4
-	VPBROADCASTD (AX)(DX*1), Y5
-	VPBLENDD     $0x0c, Y5, Y4, Y4
-	VPBROADCASTD (AX)(DX*2), Y5
-	VPBLENDD     $0x30, Y5, Y4, Y4
-	VPBROADCASTD (AX)(SI*1), Y5
-	VPBLENDD     $0xc0, Y5, Y4, Y4
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTD (BX), Y5
-	VPBROADCASTD (BX)(DX*1), Y6
-	VPBLENDD     $0x0c, Y6, Y5, Y5
-	VPBROADCASTD (BX)(DX*2), Y6
-	VPBLENDD     $0x30, Y6, Y5, Y5
-	VPBROADCASTD (BX)(SI*1), Y6
-	VPBLENDD     $0xc0, Y6, Y5, Y5
-	LEAQ         (BX)(DX*4), BX
-	VPSLLQ       $0x20, Y4, Y4
-	VPSRLQ       $0x20, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPXOR        Y1, Y4, Y4
-	VPSLLQ       $0x31, Y4, Y5
-	VPSRLQ       $0x0f, Y4, Y6
-	VPOR         Y6, Y5, Y5
-	VPXOR        Y5, Y4, Y5
-	VPSLLQ       $0x18, Y4, Y6
-	VPSRLQ       $0x28, Y4, Y4
-	VPOR         Y4, Y6, Y4
-	VPXOR        Y4, Y5, Y4
-	VPSHUFD      $0xb1, Y4, Y5
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y3, Y4, Y6
-	VPADDQ       Y6, Y5, Y5
-	VPMULUDQ     Y2, Y4, Y4
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPSRLQ       $0x23, Y4, Y5
-	VPADDQ       Y0, Y5, Y5
-	VPXOR        Y5, Y4, Y4
-	VPSHUFD      $0xb1, Y4, Y5
-	VPMULUDQ     Y2, Y5, Y5
-	VPMULUDQ     Y3, Y4, Y6
-	VPADDQ       Y6, Y5, Y5
-	VPMULUDQ     Y2, Y4, Y4
-	VPSLLQ       $0x20, Y5, Y5
-	VPADDQ       Y5, Y4, Y4
-	VPSRLQ       $0x1c, Y4, Y5
-	VPXOR        Y5, Y4, Y4
-	VMOVDQU      Y4, 32(CX)
+	VMOVDQU      Y2, 32(CX)
 	ADDQ         $0x40, CX
-	SUBQ         $0x08, DI
+	SUBQ         $0x08, DX
 	JGT          loop
 	VZEROUPPER
 	RET
@@ -230,135 +216,125 @@ loop:
 // Requires: AVX, AVX2
 TEXT ·hashShortAVX2(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         width+48(FP), CX
-	MOVQ         stride+56(FP), DX
-	LEAQ         -8(AX)(CX*1), BX
-	LEAQ         (DX)(DX*2), SI
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
 	MOVQ         seed+64(FP), CX
-	MOVQ         $0x6782737bea4239b9, DI
-	MOVQ         $0xaf56bc3b0996523a, R8
-	ADDQ         CX, DI
-	SUBQ         CX, R8
-	VMOVQ        DI, X1
+	MOVQ         $0x6782737bea4239b9, DX
+	MOVQ         $0xaf56bc3b0996523a, BX
+	ADDQ         CX, DX
+	SUBQ         CX, BX
+	VPBROADCASTQ width+48(FP), Y0
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VMOVQ        R8, X2
+	VMOVQ        BX, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      reverseWords<>+0(SB), Y3
-	VPBROADCASTQ x00000000ffffffff<>+0(SB), Y4
-	VPBROADCASTQ x165667919e3779f9<>+0(SB), Y5
-	VPBROADCASTQ x0000000016566791<>+0(SB), Y6
 	MOVQ         out_base+0(FP), CX
-	MOVQ         out_len+8(FP), DI
+	MOVQ         out_len+8(FP), DX
 
 loop:
-	VPBROADCASTQ (AX), Y7
-	VPBROADCASTQ (AX)(DX*1), Y8
-	VPBLENDD     $0x0c, Y8, Y7, Y7
-	VPBROADCASTQ (AX)(DX*2), Y8
-	VPBLENDD     $0x30, Y8, Y7, Y7
-	VPBROADCASTQ (AX)(SI*1), Y8
-	VPBLENDD     $0xc0, Y8, Y7, Y7
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTQ (BX), Y8
-	VPBROADCASTQ (BX)(DX*1), Y9
-	VPBLENDD     $0x0c, Y9, Y8, Y8
-	VPBROADCASTQ (BX)(DX*2), Y9
-	VPBLENDD     $0x30, Y9, Y8, Y8
-	VPBROADCASTQ (BX)(SI*1), Y9
-	VPBLENDD     $0xc0, Y9, Y8, Y8
-	LEAQ         (BX)(DX*4), BX
-	VPXOR        Y1, Y7, Y7
-	VPXOR        Y2, Y8, Y8
-	VPSHUFB      Y3, Y7, Y9
-	VPADDQ       Y8, Y9, Y9
-	VPADDQ       Y0, Y9, Y9
-	VPSHUFD      $0xb1, Y7, Y10
-	VPSHUFD      $0xb1, Y8, Y11
-	VPMULUDQ     Y8, Y7, Y12
-	VPMULUDQ     Y8, Y10, Y8
-	VPSRLQ       $0x20, Y12, Y13
-	VPADDQ       Y13, Y8, Y8
-	VPMULUDQ     Y11, Y7, Y7
-	VPAND        Y4, Y8, Y13
-	VPADDQ       Y13, Y7, Y7
-	VPMULUDQ     Y11, Y10, Y10
-	VPSRLQ       $0x20, Y8, Y8
-	VPADDQ       Y8, Y10, Y8
-	VPSRLQ       $0x20, Y7, Y10
-	VPADDQ       Y10, Y8, Y8
-	VPSLLQ       $0x20, Y7, Y7
-	VPAND        Y4, Y12, Y10
-	VPXOR        Y10, Y7, Y7
-	VPXOR        Y7, Y8, Y7
-	VPADDQ       Y7, Y9, Y7
-	VPSRLQ       $0x25, Y7, Y8
-	VPXOR        Y8, Y7, Y7
-	VPSHUFD      $0xb1, Y7, Y8
-	VPMULUDQ     Y5, Y8, Y8
-	VPMULUDQ     Y6, Y7, Y9
-	VPADDQ       Y9, Y8, Y8
-	VPMULUDQ     Y5, Y7, Y7
-	VPSLLQ       $0x20, Y8, Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x20, Y7, Y8
-	VPXOR        Y8, Y7, Y7
-	VMOVDQU      Y7, (CX)
-	VPBROADCASTQ (AX), Y7
-	VPBROADCASTQ (AX)(DX*1), Y8
-	VPBLENDD     $0x0c, Y8, Y7, Y7
-	VPBROADCASTQ (AX)(DX*2), Y8
-	VPBLENDD     $0x30, Y8, Y7, Y7
-	VPBROADCASTQ (AX)(SI*1), Y8
-	VPBLENDD     $0xc0, Y8, Y7, Y7
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTQ (BX), Y8
-	VPBROADCASTQ (BX)(DX*1), Y9
-	VPBLENDD     $0x0c, Y9, Y8, Y8
-	VPBROADCASTQ (BX)(DX*2), Y9
-	VPBLENDD     $0x30, Y9, Y8, Y8
-	VPBROADCASTQ (BX)(SI*1), Y9
-	VPBLENDD     $0xc0, Y9, Y8, Y8
-	LEAQ         (BX)(DX*4), BX
-	VPXOR        Y1, Y7, Y7
-	VPXOR        Y2, Y8, Y8
-	VPSHUFB      Y3, Y7, Y9
-	VPADDQ       Y8, Y9, Y9
-	VPADDQ       Y0, Y9, Y9
-	VPSHUFD      $0xb1, Y7, Y10
-	VPSHUFD      $0xb1, Y8, Y11
-	VPMULUDQ     Y8, Y7, Y12
-	VPMULUDQ     Y8, Y10, Y8
-	VPSRLQ       $0x20, Y12, Y13
-	VPADDQ       Y13, Y8, Y8
-	VPMULUDQ     Y11, Y7, Y7
-	VPAND        Y4, Y8, Y13
-	VPADDQ       Y13, Y7, Y7
-	VPMULUDQ     Y11, Y10, Y10
-	VPSRLQ       $0x20, Y8, Y8
-	VPADDQ       Y8, Y10, Y8
-	VPSRLQ       $0x20, Y7, Y10
-	VPADDQ       Y10, Y8, Y8
-	VPSLLQ       $0x20, Y7, Y7
-	VPAND        Y4, Y12, Y10
-	VPXOR        Y10, Y7, Y7
-	VPXOR        Y7, Y8, Y7
-	VPADDQ       Y7, Y9, Y7
-	VPSRLQ       $0x25, Y7, Y8
-	VPXOR        Y8, Y7, Y7
-	VPSHUFD      $0xb1, Y7, Y8
-	VPMULUDQ     Y5, Y8, Y8
-	VPMULUDQ     Y6, Y7, Y9
-	VPADDQ       Y9, Y8, Y8
-	VPMULUDQ     Y5, Y7, Y7
-	VPSLLQ       $0x20, Y8, Y8
-	VPADDQ       Y8, Y7, Y7
-	VPSRLQ       $0x20, Y7, Y8
-	VPXOR        Y8, Y7, Y7
-	VMOVDQU      Y7, 32(CX)
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTQ (AX), Y3
+	VPBROADCASTQ (AX)(SI*1), Y4
+	VPBLENDD     $0xcc, Y4, Y3, Y3
+	VPBROADCASTQ (AX)(SI*2), Y4
+	VPBROADCASTQ (AX)(DI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBLENDD     $0xf0, Y4, Y3, Y3
+	VPBROADCASTQ -8(BX), Y4
+	VPBROADCASTQ -8(BX)(SI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ -8(BX)(SI*2), Y5
+	VPBROADCASTQ -8(BX)(DI*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	LEAQ         (AX)(SI*4), AX
+	VPXOR        Y1, Y3, Y3
+	VPXOR        Y2, Y4, Y4
+	VPSHUFB      reverseWords<>+0(SB), Y3, Y5
+	VPADDQ       Y4, Y5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VPSHUFD      $0xb1, Y3, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPMULUDQ     Y4, Y3, Y8
+	VPMULUDQ     Y4, Y6, Y4
+	VPSRLQ       $0x20, Y8, Y9
+	VPADDQ       Y9, Y4, Y4
+	VPMULUDQ     Y7, Y3, Y3
+	VPAND        lanes00000000ffffffff<>+0(SB), Y4, Y9
+	VPADDQ       Y9, Y3, Y3
+	VPMULUDQ     Y7, Y6, Y6
+	VPSRLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x20, Y3, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSLLQ       $0x20, Y3, Y3
+	VPBLENDD     $0x55, Y8, Y3, Y3
+	VPXOR        Y3, Y4, Y3
+	VPADDQ       Y3, Y5, Y3
+	VPSRLQ       $0x25, Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTQ (AX), Y4
+	VPBROADCASTQ (AX)(SI*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ (AX)(SI*2), Y5
+	VPBROADCASTQ (AX)(DI*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	VPBROADCASTQ -8(BX), Y5
+	VPBROADCASTQ -8(BX)(SI*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ -8(BX)(SI*2), Y6
+	VPBROADCASTQ -8(BX)(DI*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	LEAQ         (AX)(SI*4), AX
+	VPXOR        Y1, Y4, Y4
+	VPXOR        Y2, Y5, Y5
+	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
+	VPADDQ       Y5, Y6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPMULUDQ     Y5, Y4, Y9
+	VPMULUDQ     Y5, Y7, Y5
+	VPSRLQ       $0x20, Y9, Y10
+	VPADDQ       Y10, Y5, Y5
+	VPMULUDQ     Y8, Y4, Y4
+	VPAND        lanes00000000ffffffff<>+0(SB), Y5, Y10
+	VPADDQ       Y10, Y4, Y4
+	VPMULUDQ     Y8, Y7, Y7
+	VPSRLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x20, Y4, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y4, Y4
+	VPBLENDD     $0x55, Y9, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x25, Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y3, Y5
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y4, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y6
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y3, Y3
+	VPMULLD      lanes1656679116566791<>+0(SB), Y6, Y4
+	VPADDD       Y4, Y3, Y3
+	VPADDD       Y3, Y5, Y3
+	VPXOR        Y3, Y7, Y4
+	VPUNPCKLDQ   Y3, Y4, Y5
+	VPUNPCKHDQ   Y3, Y4, Y3
+	VMOVDQU      Y5, (CX)
+	VMOVDQU      Y3, 32(CX)
 	ADDQ         $0x40, CX
-	SUBQ         $0x08, DI
+	SUBQ         $0x08, DX
 	JGT          loop
 	VZEROUPPER
 	RET
@@ -373,48 +349,57 @@ DATA reverseWords<>+48(SB)/8, $0x0001020304050607
 DATA reverseWords<>+56(SB)/8, $0x08090a0b0c0d0e0f
 GLOBL reverseWords<>(SB), RODATA|NOPTR, $64
 
-DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
-GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8
+DATA lanes00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+8(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+16(SB)/8, $0x00000000ffffffff
+DATA lanes00000000ffffffff<>+24(SB)/8, $0x00000000ffffffff
+GLOBL lanes00000000ffffffff<>(SB), RODATA|NOPTR, $32
 
-DATA x165667919e3779f9<>+0(SB)/8, $0x165667919e3779f9
-GLOBL x165667919e3779f9<>(SB), RODATA|NOPTR, $8
+DATA lanes9e3779f99e3779f9<>+0(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+8(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+16(SB)/8, $0x9e3779f99e3779f9
+DATA lanes9e3779f99e3779f9<>+24(SB)/8, $0x9e3779f99e3779f9
+GLOBL lanes9e3779f99e3779f9<>(SB), RODATA|NOPTR, $32
 
-DATA x0000000016566791<>+0(SB)/8, $0x0000000016566791
-GLOBL x0000000016566791<>(SB), RODATA|NOPTR, $8
+DATA lanes1656679116566791<>+0(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+8(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+16(SB)/8, $0x1656679116566791
+DATA lanes1656679116566791<>+24(SB)/8, $0x1656679116566791
+GLOBL lanes1656679116566791<>(SB), RODATA|NOPTR, $32
 
 // func hashIntsAVX512(out []uint64, keys []uint64, seed uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashIntsAVX512(SB), $0-56
 	MOVQ         keys_base+24(FP), AX
-	VPBROADCASTQ x0000000000000008<>+0(SB), Z0
 	MOVQ         seed+48(FP), CX
 	MOVL         CX, DX
 	BSWAPQ       DX
 	XORQ         CX, DX
 	MOVQ         $0xc73ab174c5ecd5a2, CX
 	SUBQ         DX, CX
-	VPBROADCASTQ CX, Z1
+	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
 loop:
 	VPSHUFD   $0xb1, (AX), Z3
-	ADDQ      $0x40, AX
-	VPXORQ    Z1, Z3, Z3
-	VPROLQ    $0x31, Z3, Z4
+	VPXORQ    Z0, Z3, Z3
+	VPROLQ    $0x18, Z3, Z4
 	VPXORQ    Z4, Z3, Z4
-	VPROLQ    $0x18, Z3, Z3
+	VPROLQ    $0x31, Z3, Z3
 	VPXORQ    Z3, Z4, Z3
 	VPXORD    Z4, Z4, Z4
 	VPMULLQ   Z2, Z3, Z4
 	VPSRLQ    $0x23, Z4, Z3
-	VPADDQ    Z0, Z3, Z3
+	VPADDQ    Z1, Z3, Z3
 	VPXORQ    Z3, Z4, Z3
 	VPXORD    Z4, Z4, Z4
 	VPMULLQ   Z2, Z3, Z4
 	VPSRLQ    $0x1c, Z4, Z3
 	VPXORQ    Z3, Z4, Z3
+	ADDQ      $0x40, AX
 	VMOVDQU64 Z3, (CX)
 	ADDQ      $0x40, CX
 	SUBQ      $0x08, DX
@@ -422,81 +407,81 @@ loop:
 	VZEROUPPER
 	RET
 
+DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
+GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
+
 // func hashTinyAVX512(out []uint64, data []byte, width int, stride int, seed uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashTinyAVX512(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         width+48(FP), CX
-	MOVQ         stride+56(FP), DX
-	LEAQ         -4(AX)(CX*1), BX
-	LEAQ         (DX)(DX*2), SI
-	MOVQ         $0x00000022, DI
-	KMOVB        DI, K1
-	MOVQ         $0x00000044, DI
-	KMOVB        DI, K2
-	MOVQ         $0x00000088, DI
-	KMOVB        DI, K3
-	MOVQ         $0x000000f0, DI
-	KMOVB        DI, K4
-	VPBROADCASTQ CX, Z0
+	KMOVB        x00000000000000aa<>+0(SB), K5
+	KMOVB        x00000000000000cc<>+0(SB), K6
+	KMOVB        x00000000000000f0<>+0(SB), K7
 	MOVQ         seed+64(FP), CX
-	MOVL         CX, DI
-	BSWAPQ       DI
-	XORQ         CX, DI
+	MOVL         CX, DX
+	BSWAPQ       DX
+	XORQ         CX, DX
 	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DI, CX
-	VPBROADCASTQ CX, Z1
+	SUBQ         DX, CX
+	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ width+48(FP), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         out_base+0(FP), CX
-	MOVQ         out_len+8(FP), DI
+	MOVQ         out_len+8(FP), DX
 
 loop:
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
 	VPBROADCASTD (AX), Z3
-	VPBROADCASTD (AX)(DX*1), Z4
-	VMOVDQA64    Z4, K1, Z3
-	VPBROADCASTD (AX)(DX*2), Z4
-	VMOVDQA64    Z4, K2, Z3
 	VPBROADCASTD (AX)(SI*1), Z4
-	VMOVDQA64    Z4, K3, Z3
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTD (AX), Z4
-	VPBROADCASTD (AX)(DX*1), Z5
-	VMOVDQA64    Z5, K1, Z4
-	VPBROADCASTD (AX)(DX*2), Z5
-	VMOVDQA64    Z5, K2, Z4
-	VPBROADCASTD (AX)(SI*1), Z5
-	VMOVDQA64    Z5, K3, Z4
-	LEAQ         (AX)(DX*4), AX
-	VMOVDQA64    Z4, K4, Z3
-	VPBROADCASTD (BX), Z4
-	VPBROADCASTD (BX)(DX*1), Z5
-	VMOVDQA64    Z5, K1, Z4
-	VPBROADCASTD (BX)(DX*2), Z5
-	VMOVDQA64    Z5, K2, Z4
-	VPBROADCASTD (BX)(SI*1), Z5
-	VMOVDQA64    Z5, K3, Z4
-	LEAQ         (BX)(DX*4), BX
-	VPBROADCASTD (BX), Z5
-	VPBROADCASTD (BX)(DX*1), Z6
-	VMOVDQA64    Z6, K1, Z5
-	VPBROADCASTD (BX)(DX*2), Z6
-	VMOVDQA64    Z6, K2, Z5
-	VPBROADCASTD (BX)(SI*1), Z6
-	VMOVDQA64    Z6, K3, Z5
-	LEAQ         (BX)(DX*4), BX
-	VMOVDQA64    Z5, K4, Z4
+	VMOVDQA64    Z4, K5, Z3
+	VPBROADCASTD (AX)(SI*2), Z4
+	VPBROADCASTD (AX)(DI*1), Z5
+	VMOVDQA64    Z5, K5, Z4
+	VMOVDQA64    Z4, K6, Z3
+	VPBROADCASTD -4(BX), Z4
+	VPBROADCASTD -4(BX)(SI*1), Z5
+	VMOVDQA64    Z5, K5, Z4
+	VPBROADCASTD -4(BX)(SI*2), Z5
+	VPBROADCASTD -4(BX)(DI*1), Z6
+	VMOVDQA64    Z6, K5, Z5
+	VMOVDQA64    Z5, K6, Z4
+	LEAQ         (AX)(SI*4), AX
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTD (AX), Z5
+	VPBROADCASTD (AX)(SI*1), Z6
+	VMOVDQA64    Z6, K5, Z5
+	VPBROADCASTD (AX)(SI*2), Z6
+	VPBROADCASTD (AX)(DI*1), Z7
+	VMOVDQA64    Z7, K5, Z6
+	VMOVDQA64    Z6, K6, Z5
+	VPBROADCASTD -4(BX), Z6
+	VPBROADCASTD -4(BX)(SI*1), Z7
+	VMOVDQA64    Z7, K5, Z6
+	VPBROADCASTD -4(BX)(SI*2), Z7
+	VPBROADCASTD -4(BX)(DI*1), Z8
+	VMOVDQA64    Z8, K5, Z7
+	VMOVDQA64    Z7, K6, Z6
+	LEAQ         (AX)(SI*4), AX
+	VMOVDQA64    Z5, K7, Z3
+	VMOVDQA64    Z6, K7, Z4
 	VPSLLQ       $0x20, Z3, Z3
 	VPSRLQ       $0x20, Z4, Z4
 	VPORQ        Z4, Z3, Z3
-	VPXORQ       Z1, Z3, Z3
-	VPROLQ       $0x31, Z3, Z4
+	VPXORQ       Z0, Z3, Z3
+	VPROLQ       $0x18, Z3, Z4
 	VPXORQ       Z4, Z3, Z4
-	VPROLQ       $0x18, Z3, Z3
+	VPROLQ       $0x31, Z3, Z3
 	VPXORQ       Z3, Z4, Z3
 	VPXORD       Z4, Z4, Z4
 	VPMULLQ      Z2, Z3, Z4
 	VPSRLQ       $0x23, Z4, Z3
-	VPADDQ       Z0, Z3, Z3
+	VPADDQ       Z1, Z3, Z3
 	VPXORQ       Z3, Z4, Z3
 	VPXORD       Z4, Z4, Z4
 	VPMULLQ      Z2, Z3, Z4
@@ -504,76 +489,82 @@ loop:
 	VPXORQ       Z3, Z4, Z3
 	VMOVDQU64    Z3, (CX)
 	ADDQ         $0x40, CX
-	SUBQ         $0x08, DI
+	SUBQ         $0x08, DX
 	JGT          loop
 	VZEROUPPER
 	RET
+
+DATA x00000000000000aa<>+0(SB)/8, $0x00000000000000aa
+GLOBL x00000000000000aa<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000000000cc<>+0(SB)/8, $0x00000000000000cc
+GLOBL x00000000000000cc<>(SB), RODATA|NOPTR, $8
+
+DATA x00000000000000f0<>+0(SB)/8, $0x00000000000000f0
+GLOBL x00000000000000f0<>(SB), RODATA|NOPTR, $8
 
 // func hashShortAVX512(out []uint64, data []byte, width int, stride int, seed uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·hashShortAVX512(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         width+48(FP), CX
-	MOVQ         stride+56(FP), DX
-	LEAQ         -8(AX)(CX*1), BX
-	LEAQ         (DX)(DX*2), SI
-	MOVQ         $0x00000022, DI
-	KMOVB        DI, K1
-	MOVQ         $0x00000044, DI
-	KMOVB        DI, K2
-	MOVQ         $0x00000088, DI
-	KMOVB        DI, K3
-	MOVQ         $0x000000f0, DI
-	KMOVB        DI, K4
-	VPBROADCASTQ CX, Z0
+	KMOVB        x00000000000000aa<>+0(SB), K5
+	KMOVB        x00000000000000cc<>+0(SB), K6
+	KMOVB        x00000000000000f0<>+0(SB), K7
 	MOVQ         seed+64(FP), CX
-	MOVQ         $0x6782737bea4239b9, DI
-	MOVQ         $0xaf56bc3b0996523a, R8
-	ADDQ         CX, DI
-	SUBQ         CX, R8
-	VPBROADCASTQ DI, Z1
-	VPBROADCASTQ R8, Z2
+	MOVQ         $0x6782737bea4239b9, DX
+	MOVQ         $0xaf56bc3b0996523a, BX
+	ADDQ         CX, DX
+	SUBQ         CX, BX
+	VPBROADCASTQ width+48(FP), Z0
+	VPBROADCASTQ DX, Z1
+	VPBROADCASTQ BX, Z2
 	VMOVDQU64    reverseWords<>+0(SB), Z3
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
 	MOVQ         out_base+0(FP), CX
-	MOVQ         out_len+8(FP), DI
+	MOVQ         out_len+8(FP), DX
 
 loop:
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
 	VPBROADCASTQ (AX), Z6
-	VPBROADCASTQ (AX)(DX*1), Z7
-	VMOVDQA64    Z7, K1, Z6
-	VPBROADCASTQ (AX)(DX*2), Z7
-	VMOVDQA64    Z7, K2, Z6
 	VPBROADCASTQ (AX)(SI*1), Z7
-	VMOVDQA64    Z7, K3, Z6
-	LEAQ         (AX)(DX*4), AX
-	VPBROADCASTQ (AX), Z7
-	VPBROADCASTQ (AX)(DX*1), Z8
-	VMOVDQA64    Z8, K1, Z7
-	VPBROADCASTQ (AX)(DX*2), Z8
-	VMOVDQA64    Z8, K2, Z7
-	VPBROADCASTQ (AX)(SI*1), Z8
-	VMOVDQA64    Z8, K3, Z7
-	LEAQ         (AX)(DX*4), AX
-	VMOVDQA64    Z7, K4, Z6
-	VPBROADCASTQ (BX), Z7
-	VPBROADCASTQ (BX)(DX*1), Z8
-	VMOVDQA64    Z8, K1, Z7
-	VPBROADCASTQ (BX)(DX*2), Z8
-	VMOVDQA64    Z8, K2, Z7
-	VPBROADCASTQ (BX)(SI*1), Z8
-	VMOVDQA64    Z8, K3, Z7
-	LEAQ         (BX)(DX*4), BX
-	VPBROADCASTQ (BX), Z8
-	VPBROADCASTQ (BX)(DX*1), Z9
-	VMOVDQA64    Z9, K1, Z8
-	VPBROADCASTQ (BX)(DX*2), Z9
-	VMOVDQA64    Z9, K2, Z8
-	VPBROADCASTQ (BX)(SI*1), Z9
-	VMOVDQA64    Z9, K3, Z8
-	LEAQ         (BX)(DX*4), BX
-	VMOVDQA64    Z8, K4, Z7
+	VMOVDQA64    Z7, K5, Z6
+	VPBROADCASTQ (AX)(SI*2), Z7
+	VPBROADCASTQ (AX)(DI*1), Z8
+	VMOVDQA64    Z8, K5, Z7
+	VMOVDQA64    Z7, K6, Z6
+	VPBROADCASTQ -8(BX), Z7
+	VPBROADCASTQ -8(BX)(SI*1), Z8
+	VMOVDQA64    Z8, K5, Z7
+	VPBROADCASTQ -8(BX)(SI*2), Z8
+	VPBROADCASTQ -8(BX)(DI*1), Z9
+	VMOVDQA64    Z9, K5, Z8
+	VMOVDQA64    Z8, K6, Z7
+	LEAQ         (AX)(SI*4), AX
+	MOVQ         AX, BX
+	MOVQ         stride+56(FP), SI
+	LEAQ         (SI)(SI*2), DI
+	ADDQ         width+48(FP), BX
+	VPBROADCASTQ (AX), Z8
+	VPBROADCASTQ (AX)(SI*1), Z9
+	VMOVDQA64    Z9, K5, Z8
+	VPBROADCASTQ (AX)(SI*2), Z9
+	VPBROADCASTQ (AX)(DI*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VMOVDQA64    Z9, K6, Z8
+	VPBROADCASTQ -8(BX), Z9
+	VPBROADCASTQ -8(BX)(SI*1), Z10
+	VMOVDQA64    Z10, K5, Z9
+	VPBROADCASTQ -8(BX)(SI*2), Z10
+	VPBROADCASTQ -8(BX)(DI*1), Z11
+	VMOVDQA64    Z11, K5, Z10
+	VMOVDQA64    Z10, K6, Z9
+	LEAQ         (AX)(SI*4), AX
+	VMOVDQA64    Z8, K7, Z6
+	VMOVDQA64    Z9, K7, Z7
 	VPXORQ       Z1, Z6, Z6
 	VPXORQ       Z2, Z7, Z7
 	VPSHUFB      Z3, Z6, Z8
@@ -606,10 +597,16 @@ loop:
 	VPXORQ       Z6, Z7, Z6
 	VMOVDQU64    Z6, (CX)
 	ADDQ         $0x40, CX
-	SUBQ         $0x08, DI
+	SUBQ         $0x08, DX
 	JGT          loop
 	VZEROUPPER
 	RET
+
+DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
+GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8
+
+DATA x165667919e3779f9<>+0(SB)/8, $0x165667919e3779f9
+GLOBL x165667919e3779f9<>(SB), RODATA|NOPTR, $8
 
 // func hashWideAVX2(out []uint64, data []byte, width int, stride int, seed uint64)
 // Requires: AVX, AVX2, BMI2

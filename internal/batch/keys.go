@@ -68,6 +68,9 @@ type intType int
 
 const signed intType = 16
 
+// AreShort reports whether the keys have a fixed width of 9 to 16 bytes.
+func (k *Keys) AreShort() bool { return k.Form() == FormFixed && uint(k.Width()-9) < 8 }
+
 // Len returns the number of keys.
 func (k *Keys) Len() int { return k.count }
 

@@ -9,7 +9,8 @@ type Tier uint8
 const (
 	Generic Tier = iota
 	AVX2
-	AVX512
+	AVX512 // with F, DQ, BW and VL
+	VBMI   // AVX-512 with VBMI and VPOPCNTDQ too
 )
 
 // Best is the fastest tier that the build, the CPU and GODEBUG allow.
@@ -19,4 +20,4 @@ var Best = detect()
 // one above Best, and never while a filter is in use.
 var Active = Best
 
-func (t Tier) String() string { return [...]string{"generic", "avx2", "avx512"}[t] }
+func (t Tier) String() string { return [...]string{"generic", "avx2", "avx512", "vbmi"}[t] }

@@ -13,9 +13,12 @@ func detect() Tier {
 	x := &syscpu.X86
 	avx2 := x.HasAVX && x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT &&
 		cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)
-	avx512 := x.HasAVX512 && x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512VBMI &&
-		cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512VBMI)
+	avx512 := x.HasAVX512 && x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL &&
+		cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL)
+	vbmi := x.HasAVX512VBMI && x.HasAVX512VPOPCNTDQ && cpuid.CPU.Supports(cpuid.AVX512VBMI, cpuid.AVX512VPOPCNTDQ)
 	switch {
+	case avx2 && avx512 && vbmi:
+		return VBMI
 	case avx2 && avx512:
 		return AVX512
 	case avx2:

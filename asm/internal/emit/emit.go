@@ -5,6 +5,7 @@ package emit
 import (
 	"flag"
 	"fmt"
+	"iter"
 	"log"
 	"os"
 	"regexp"
@@ -16,6 +17,9 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
+
+// EveryByte is a word with 1 in each byte.
+const EveryByte = 0x0101010101010101
 
 var tables = map[string]Mem{}
 
@@ -52,6 +56,9 @@ func Base(name string) reg.Register { return Load(Param(name).Base(), GP64()) }
 
 // Argument returns the place of a parameter that is one word.
 func Argument(name string) Mem { return place(Param(name)) }
+
+// BaseOf returns the place of a slice parameter's address.
+func BaseOf(name string) Mem { return place(Param(name).Base()) }
 
 // Length returns the place of a slice parameter's length.
 func Length(name string) Mem { return place(Param(name).Len()) }
@@ -103,6 +110,21 @@ func TailCall(name string) {
 	Instruction(&ir.Instruction{Opcode: "JMP", Operands: []Op{NewDataAddr(Symbol{Name: "·" + name}, 0)}, IsTerminal: true})
 }
 
+// Weave emits two independent pieces of code in turns, which change where each
+// calls pause. The processor looks only so far ahead: a long chain of dependent
+// instructions leaves it idle unless other work lies in between.
+func Weave(first, second func(pause func())) {
+	next, stop := iter.Pull(func(yield func(struct{}) bool) { second(func() { yield(struct{}{}) }) })
+	defer stop()
+	first(func() { next() })
+	for more := true; more; {
+		_, more = next()
+	}
+}
+
+// NoPause is the pause of code that is not woven.
+func NoPause() {}
+
 // Write generates the file that the -out flag names, and checks it.
 func Write() {
 	Generate()
@@ -119,7 +141,8 @@ func Write() {
 var (
 	kernelName = regexp.MustCompile(`^\w+`)
 	// Avo hands these out when it runs short, without a word.
-	avx512Register = regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	avx512Register  = regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	vbmiInstruction = regexp.MustCompile(`\b(VPERM([IT]2)?B|VPMULTISHIFTQB|VPOPCNT[DQ])\b`)
 	// Reading a global clobbers this register in a plugin.
 	pluginRegister = regexp.MustCompile(`\bR15\b`)
 )
@@ -128,12 +151,32 @@ func checkRegisters(text string) error {
 	for _, kernel := range strings.Split(text, "\nTEXT ·")[1:] {
 		name := kernelName.FindString(kernel)
 		forbidden := pluginRegister.FindString(kernel)
-		if forbidden == "" && !strings.HasSuffix(name, AVX512.Name) {
+		if forbidden == "" && !strings.HasSuffix(name, AVX512.Name) && !strings.HasSuffix(name, VBMI.Name) {
 			forbidden = avx512Register.FindString(kernel)
+		}
+		if needsVBMI := vbmiInstruction.FindString(kernel); needsVBMI != "" && !strings.HasSuffix(name, VBMI.Name) {
+			return fmt.Errorf("%s uses %s, which its tier lacks", name, needsVBMI)
 		}
 		if forbidden != "" {
 			return fmt.Errorf("%s uses %s: free some registers", name, forbidden)
 		}
 	}
 	return nil
+}
+
+// AndOfBytes returns the AND of the eight bytes of word, which it clobbers.
+func AndOfBytes(word reg.GPVirtual) reg.GPVirtual {
+	for bytes := 4; bytes > 0; bytes /= 2 {
+		upper := Value(word)
+		SHRQ(U8(8*bytes), upper)
+		ANDQ(upper, word)
+	}
+	return word
+}
+
+// KeepBelow sets the bits of each 32-bit lane of into, from bit n up, to those of
+// from. It needs AVX-512.
+func KeepBelow(n int, into, from Vector) {
+	const ofInto, ofFrom, ofMask = 0xf0, 0xcc, 0xaa // the operands' truth tables
+	VPTERNLOGD_BCST(U8(ofInto&ofMask|ofFrom&^ofMask), Word(1<<n-1), from, into)
 }

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
@@ -22,12 +24,14 @@ type Unit struct {
 var (
 	AVX2   = Unit{"AVX2", 4}
 	AVX512 = Unit{"AVX512", 8}
-	Units  = []Unit{AVX2, AVX512}
+	VBMI   = Unit{"VBMI", 8} // AVX-512 with VBMI and VPOPCNTDQ
+	// Units are those that every algorithm has a kernel for.
+	Units = []Unit{AVX2, AVX512}
 )
 
 // New returns an unused register.
 func (u Unit) New() Vector {
-	if u == AVX512 {
+	if u != AVX2 {
 		return ZMM()
 	}
 	return YMM()
@@ -36,7 +40,7 @@ func (u Unit) New() Vector {
 // apply emits the unit's spelling of an instruction, with a new destination.
 func (u Unit) apply(avx2, avx512 func(...Op), operands ...Op) Vector {
 	instruction, result := avx2, u.New()
-	if u == AVX512 {
+	if u != AVX2 {
 		instruction = avx512
 	}
 	instruction(append(operands, result)...)
@@ -54,7 +58,7 @@ func (u Unit) Load(from Mem) Vector {
 
 // Store writes a vector at any alignment.
 func (u Unit) Store(v Vector, to Mem) {
-	if u == AVX512 {
+	if u != AVX2 {
 		VMOVDQU64(v, to)
 	} else {
 		VMOVDQU(v, to)
@@ -73,6 +77,14 @@ func (u Unit) Splat(from Op) Vector {
 
 // Const puts a constant in every lane.
 func (u Unit) Const(value uint64) Vector { return u.Splat(Word(value)) }
+
+// Operand is Const for a last operand. AVX2 is short of registers, and reads it from memory.
+func (u Unit) Operand(value uint64) Op {
+	if u == AVX2 {
+		return Table(fmt.Sprintf("lanes%016x", value), value, value, value, value)
+	}
+	return u.Const(value)
+}
 
 // Add returns a + b.
 func (u Unit) Add(a, b Op) Vector { return u.apply(VPADDQ, VPADDQ, b, a) }
@@ -103,8 +115,11 @@ func (u Unit) XorShift(a Vector, n int) Vector { return u.Xor(a, u.Right(a, n)) 
 
 // Rotate returns a rotated left by n.
 func (u Unit) Rotate(a Vector, n int) Vector {
-	if u == AVX512 {
+	if u != AVX2 {
 		return u.apply(nil, VPROLQ, U8(n), a)
+	}
+	if n%8 == 0 {
+		return u.ShuffleBytes(a, ByteTable(fmt.Sprint("rotate", n), 32, func(i int) int { return i&8 | (i+8-n/8)%8 }))
 	}
 	return u.Or(u.Left(a, n), u.Right(a, 64-n))
 }
@@ -116,13 +131,13 @@ func (u Unit) SwapHalves(a Op) Vector { return u.apply(VPSHUFD, VPSHUFD, U8(0b10
 func (u Unit) ShuffleBytes(a, order Op) Vector { return u.apply(VPSHUFB, VPSHUFB, order, a) }
 
 // Mul32 multiplies the low halves of the lanes into whole lanes.
-func (u Unit) Mul32(a, b Vector) Vector { return u.apply(VPMULUDQ, VPMULUDQ, b, a) }
+func (u Unit) Mul32(a Vector, b Op) Vector { return u.apply(VPMULUDQ, VPMULUDQ, b, a) }
 
 // Multiplier loads a constant, and returns an emitter of wrapping
 // multiplications by it.
 func (u Unit) Multiplier(factor uint64) func(Vector) Vector {
 	whole := u.Const(factor)
-	if u == AVX512 {
+	if u != AVX2 {
 		return func(a Vector) Vector { return u.Mul(a, whole) }
 	}
 	high := u.Const(factor >> 32)

@@ -1,4 +1,4 @@
-package main
+package bloom
 
 import (
 	. "github.com/mmcloughlin/avo/build"
@@ -9,7 +9,7 @@ import (
 	"github.com/bloom/bloom/internal/layout"
 )
 
-// Passes over whole runs of blocks. Memory is their limit, so wider vectors
+// Passes over whole stretches of blocks. Memory is their limit, so wider vectors
 // would gain nothing.
 
 // eachBlock emits a loop over count blocks that advances the cursors.

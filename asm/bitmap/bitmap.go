@@ -1,4 +1,5 @@
-package main
+// Package bitmap emits the kernel of internal/bitmap.
+package bitmap
 
 import (
 	. "github.com/mmcloughlin/avo/build"
@@ -7,13 +8,13 @@ import (
 	"github.com/bloom/bloom/asm/internal/emit"
 )
 
-// expand turns 32 bits at a time into bools.
-func expand() {
+// Kernels emits the one that turns 32 bits at a time into bools.
+func Kernels() {
 	TEXT("expandAVX2", NOSPLIT, "func(out []bool, b []byte)")
 	u, bits := emit.AVX2, emit.Base("b")
 	out, left := emit.Slice("out")
 	byteOfBit := u.Load(emit.ByteTable("byteOfBit", 32, func(i int) int { return i / 8 }))
-	ownBit, ones := u.Const(0x8040201008040201), u.Const(everyByte)
+	ownBit, ones := u.Const(0x8040201008040201), u.Const(emit.EveryByte)
 	Label("loop")
 	bools := u.New()
 	VPBROADCASTD(Mem{Base: bits}, bools)

@@ -1,4 +1,4 @@
-package main
+package bloom
 
 import (
 	. "github.com/mmcloughlin/avo/build"
@@ -6,6 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/internal/xxh3"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/secret"
 )
@@ -39,7 +40,7 @@ func beginSingle(verb, kind string) single {
 		key := GP64()
 		RORXQ(U8(32), emit.Argument("key"), key)
 		XORQ(s.table.Offset(layout.TableIntFlip), key)
-		s.hash = finishTiny(key, U8(8), emit.Value(U64(secret.Scramble)))
+		s.hash = xxh3.FinishTiny(key, U8(8), emit.Value(U64(secret.Scramble)))
 	} else {
 		s.hash = emit.Value(emit.Argument("key"))
 	}
@@ -55,7 +56,7 @@ func (s single) locate() (block Mem, pattern reg.Register) {
 	MULXQ(s.hash, at, at)
 	SHLQ(U8(6), at)
 	ADDQ(s.table.Offset(layout.TableBlocks), at)
-	xorShift(s.hash, 32)
+	xxh3.XorShift(s.hash, 32)
 	pattern = emit.Value(s.hash)
 	IMULQ(s.mix, pattern)
 	return Mem{Base: at}, pattern
@@ -71,8 +72,8 @@ func querySingle(kind string) {
 	s := beginSingle("query", kind)
 	Label("round")
 	block, pattern := s.locate()
-	ANDNQ(emit.Word(63*everyByte), pattern, pattern)
-	tops := testedBits(block, newSpreader(false)(emit.AVX2.Splat(pattern)))
+	ANDNQ(emit.Word(63*emit.EveryByte), pattern, pattern)
+	tops := testedBits(block, spread(pattern))
 	// The last round has no branch on its answer.
 	DECQ(s.rounds)
 	JEQ(LabelRef("answer"))
@@ -91,8 +92,8 @@ func addSingle(kind string) {
 	a, present, no := newAdder(emit.AVX2), emit.Value(U32(1)), emit.Counter()
 	Label("round")
 	block, pattern := s.locate()
-	ANDQ(emit.Word(63*everyByte), pattern)
-	a.testAndSet(block, a.masks(pattern))
+	ANDQ(emit.Word(63*emit.EveryByte), pattern)
+	a.testAndSet(block, a.masks(spread(pattern)))
 	CMOVQNE(no, present)
 	DECQ(s.rounds)
 	JNE(LabelRef("round"))

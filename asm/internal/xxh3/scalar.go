@@ -1,4 +1,4 @@
-package main
+package xxh3
 
 import (
 	"fmt"
@@ -14,28 +14,31 @@ import (
 // XXH3 of one key at a time. Past 16 bytes it is mostly 128-bit products, which
 // the scalar multiplier does better than either vector unit.
 
-// A class is a range of lengths that XXH3 hashes without a branch. It starts
+// A Class is a range of lengths that XXH3 hashes without a branch. It starts
 // after the class before it.
-type class struct {
-	longest int
-	// hasher loads the class's constants, and returns an emitter of one hash.
-	hasher func(seeded Mem) scalarHasher
+type Class struct {
+	Longest int
+	// Hasher loads the class's constants, and returns an emitter of one hash.
+	Hasher func(seeded Mem) ScalarHasher
 }
 
-type scalarHasher func(key, length reg.Register) reg.Register
+// A ScalarHasher emits the hash of the key at an address. It clobbers RDX.
+type ScalarHasher func(key, length reg.Register) reg.Register
 
+// The classes, shortest first.
 var (
-	wideClasses = []class{wideClass(1), wideClass(2), wideClass(3), wideClass(4)}
-	allClasses  = append([]class{{8, tinyScalar}, {16, shortScalar}}, wideClasses...)
+	WideClasses = []Class{wideClass(1), wideClass(2), wideClass(3), wideClass(4)}
+	AllClasses  = append([]Class{{8, tinyScalar}, {16, shortScalar}}, WideClasses...)
 )
 
-func (c class) label(suffix string) string { return fmt.Sprintf("upTo%d%s", c.longest, suffix) }
+// Label returns a label of the class's own.
+func (c Class) Label(suffix string) string { return fmt.Sprintf("upTo%d%s", c.Longest, suffix) }
 
 func seedParam() reg.GPVirtual { return Load(Param("seed"), GP64()).(reg.GPVirtual) }
 
 // tinyFlip returns what XXH3 XORs into an input of 4 to 8 bytes.
-func tinyFlip() reg.Register {
-	seed, mixed := seedParam(), GP64()
+func tinyFlip(seed reg.GPVirtual) reg.Register {
+	mixed := GP64()
 	MOVL(seed.As32(), mixed.As32())
 	BSWAPQ(mixed)
 	XORQ(seed, mixed)
@@ -45,17 +48,16 @@ func tinyFlip() reg.Register {
 }
 
 // shortFlips returns what XXH3 XORs into the two ends of 9 to 16 bytes.
-func shortFlips() (first, last reg.Register) {
-	seed := seedParam()
+func shortFlips(seed Op) (first, last reg.Register) {
 	first, last = emit.Value(U64(secret.FlipFirst)), emit.Value(U64(secret.FlipLast))
 	ADDQ(seed, first)
 	SUBQ(seed, last)
 	return first, last
 }
 
-// seededSecret puts the secret in the frame, with the seed added to its even
+// SeededSecret puts the secret in the frame, with the seed added to its even
 // words and taken from its odd ones.
-func seededSecret() Mem {
+func SeededSecret() Mem {
 	u, seed := emit.AVX2, seedParam()
 	plus := u.Splat(seed)
 	NEGQ(seed)
@@ -67,16 +69,17 @@ func seededSecret() Mem {
 	return seeded
 }
 
-func xorShift(h reg.Register, n int) {
+// XorShift sets h to h ^ h>>n.
+func XorShift(h reg.Register, n int) {
 	shifted := emit.Value(h)
 	SHRQ(U8(n), shifted)
 	XORQ(shifted, h)
 }
 
 func avalanche(h, factor reg.Register) {
-	xorShift(h, 37)
+	XorShift(h, 37)
 	IMULQ(factor, h)
-	xorShift(h, 32)
+	XorShift(h, 32)
 }
 
 // addFoldedProduct adds the XOR of the halves of RDX * factor to h, and clobbers both.
@@ -90,8 +93,8 @@ func fromEnd(key, length reg.Register, bytes int) Mem {
 	return Mem{Base: key, Index: length, Scale: 1, Disp: -bytes}
 }
 
-func tinyScalar(Mem) scalarHasher {
-	flip, scramble := tinyFlip(), emit.Value(U64(secret.Scramble))
+func tinyScalar(Mem) ScalarHasher {
+	flip, scramble := tinyFlip(seedParam()), emit.Value(U64(secret.Scramble))
 	return func(key, length reg.Register) reg.Register {
 		h, other := GP64(), GP64()
 		MOVL(Mem{Base: key}, h.As32())
@@ -99,12 +102,12 @@ func tinyScalar(Mem) scalarHasher {
 		SHLQ(U8(32), h)
 		XORQ(flip, other)
 		XORQ(other, h)
-		return finishTiny(h, length, scramble)
+		return FinishTiny(h, length, scramble)
 	}
 }
 
-// finishTiny turns h, an input of 4 to 8 bytes XORed with its flip, into its hash.
-func finishTiny(h reg.Register, length Op, scramble reg.Register) reg.Register {
+// FinishTiny turns h, an input of 4 to 8 bytes XORed with its flip, into its hash.
+func FinishTiny(h reg.Register, length Op, scramble reg.Register) reg.Register {
 	other := GP64()
 	RORXQ(U8(64-49), h, other)
 	RORXQ(U8(64-24), h, reg.RDX)
@@ -116,12 +119,15 @@ func finishTiny(h reg.Register, length Op, scramble reg.Register) reg.Register {
 	ADDQ(length, other)
 	XORQ(other, h)
 	IMULQ(scramble, h)
-	xorShift(h, 28)
+	XorShift(h, 28)
 	return h
 }
 
-func shortScalar(Mem) scalarHasher {
-	flipFirst, flipLast := shortFlips()
+func shortScalar(Mem) ScalarHasher { return ShortScalar(seedParam()) }
+
+// ShortScalar returns the hasher of 9 to 16 bytes.
+func ShortScalar(seed Op) ScalarHasher {
+	flipFirst, flipLast := shortFlips(seed)
 	factor := emit.Value(U64(secret.Avalanche))
 	return func(key, length reg.Register) reg.Register {
 		MOVQ(Mem{Base: key}, reg.RDX)
@@ -139,8 +145,8 @@ func shortScalar(Mem) scalarHasher {
 }
 
 // wideClass mixes that many 16-byte stripes from the front, and as many from the back.
-func wideClass(stripes int) class {
-	return class{32 * stripes, func(seeded Mem) scalarHasher {
+func wideClass(stripes int) Class {
+	return Class{32 * stripes, func(seeded Mem) ScalarHasher {
 		prime, factor := emit.Value(U64(secret.Prime)), emit.Value(U64(secret.Avalanche))
 		return func(key, length reg.Register) reg.Register {
 			h := emit.Value(length)
@@ -160,25 +166,4 @@ func wideClass(stripes int) class {
 			return h
 		}
 	}}
-}
-
-func hashWide() {
-	TEXT("hashWideAVX2", 0, fixedSignature)
-	seeded, key := seededSecret(), emit.Base("data")
-	out, left := emit.Slice("out")
-	width, stride := Load(Param("width"), GP64()), Load(Param("stride"), GP64())
-	for _, c := range wideClasses {
-		CMPQ(width, U32(c.longest))
-		JGT(LabelRef(c.label("Done")))
-		hash := c.hasher(seeded)
-		Label(c.label(""))
-		MOVQ(hash(key, width), Mem{Base: out})
-		ADDQ(stride, key)
-		ADDQ(U8(8), out)
-		DECQ(left)
-		JNE(LabelRef(c.label("")))
-		emit.Leave()
-		Label(c.label("Done"))
-	}
-	emit.Leave()
 }

@@ -1,4 +1,4 @@
-package main
+package parquet
 
 import (
 	. "github.com/mmcloughlin/avo/build"
@@ -6,6 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/internal/pipeline"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -52,29 +53,39 @@ func (x xxh64) avalanche(h emit.Vector) emit.Vector {
 	return x.XorShift(x.times3(x.XorShift(x.times2(x.XorShift(h, 33)), 29)), 32)
 }
 
-func open32(u emit.Unit) (reg.Register, hashesAt) {
+// byVector makes a group's hasher from that of the vector of keys at first + key.
+func byVector(u emit.Unit, hash func(first reg.Register, key int) emit.Vector) pipeline.HashesAt {
+	return func(first reg.Register, pause func()) emit.Group {
+		return u.Group(func(key int) emit.Vector {
+			defer pause()
+			return hash(first, key)
+		})
+	}
+}
+
+func open32(u emit.Unit) (reg.Register, pipeline.HashesAt) {
 	x := newXXH64(u)
 	values, count := emit.Slice("values")
-	return count, func(first reg.Register, key int) emit.Vector {
+	return count, byVector(u, func(first reg.Register, key int) emit.Vector {
 		words := u.New()
 		VPMOVZXDQ(Mem{Base: values, Index: first, Scale: 4, Disp: 4 * key}, words)
 		return x.avalanche(x.take4(u.Const(prime5+4), words))
-	}
+	})
 }
 
-func open64(u emit.Unit) (reg.Register, hashesAt) {
+func open64(u emit.Unit) (reg.Register, pipeline.HashesAt) {
 	x := newXXH64(u)
 	values, count := emit.Slice("values")
-	return count, func(first reg.Register, key int) emit.Vector {
-		return x.avalanche(x.take8(u.Const(prime5+8), u.Load(wordAt(values, first, key))))
-	}
+	return count, byVector(u, func(first reg.Register, key int) emit.Vector {
+		return x.avalanche(x.take8(u.Const(prime5+8), u.Load(pipeline.WordAt(values, first, key))))
+	})
 }
 
-func open128(u emit.Unit) (reg.Register, hashesAt) {
+func open128(u emit.Unit) (reg.Register, pipeline.HashesAt) {
 	x := newXXH64(u)
 	values, count := emit.Slice("values")
-	return count, func(first reg.Register, key int) emit.Vector {
-		at := wordAt(values, emit.Address(Mem{Base: first, Index: first, Scale: 1}), 2*key)
+	return count, byVector(u, func(first reg.Register, key int) emit.Vector {
+		at := pipeline.WordAt(values, emit.Address(Mem{Base: first, Index: first, Scale: 1}), 2*key)
 		take := func(h emit.Vector, unpack func(...Op)) emit.Vector {
 			words := u.Load(at)
 			unpack(at.Offset(8*u.Lanes), words, words)
@@ -88,7 +99,7 @@ func open128(u emit.Unit) (reg.Register, hashesAt) {
 			VPERMQ(h, u.Load(emit.Table("evenThenOdd", 0, 2, 4, 6, 1, 3, 5, 7)), h)
 		}
 		return h
-	}
+	})
 }
 
 // hashByteArrays hashes keys of up to one vector of bytes without a branch: every
@@ -97,7 +108,7 @@ func open128(u emit.Unit) (reg.Register, hashesAt) {
 func hashByteArrays(name, goType string, headerWords int) {
 	TEXT("hash"+name+"AVX512", 0, "func(out []uint64, values []"+goType+")")
 	x, headers := newXXH64(emit.AVX512), emit.Base("values")
-	eachVector(x.Unit, func() emit.Vector {
+	hashNext := func(int) emit.Vector {
 		words, lengths := loadByteArrays(headers, headerWords)
 		// ifHas returns then in the lanes whose length has any of those bits.
 		ifHas := func(bits uint64, then, otherwise emit.Vector) emit.Vector {
@@ -133,7 +144,8 @@ func hashByteArrays(name, goType string, headerWords int) {
 		lowByte := func(word emit.Vector) emit.Vector { return x.And(word, x.Const(0xff)) }
 		h, next = ifHas(2, x.take1(x.take1(h, lowByte(next)), lowByte(x.Right(next, 8))), h), ifHas(2, x.Right(next, 16), next)
 		return x.avalanche(ifHas(1, x.take1(h, lowByte(next)), h))
-	})
+	}
+	emit.EachGroup(func() emit.Group { return x.Group(hashNext) })
 }
 
 // loadByteArrays returns word i of each of the next keys in words[i]. A mask

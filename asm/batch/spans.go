@@ -1,4 +1,4 @@
-package main
+package batch
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/internal/xxh3"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -58,33 +59,33 @@ func hashOffsets(bits int) {
 
 func hashSpans(keyAt span) {
 	out, count := emit.Slice("out")
-	seeded, lengths := seededSecret(), noteLengths(keyAt, count)
+	seeded, lengths := xxh3.SeededSecret(), noteLengths(keyAt, count)
 
 	// Each mask has the keys of one class and all shorter ones.
-	masks := AllocLocal(8 * (1 + len(allClasses)))
+	masks := AllocLocal(8 * (1 + len(xxh3.AllClasses)))
 	noLongerThan := lengthComparer(lengths, count)
 	MOVQ(noLongerThan(layout.MinKernelKey-1), masks)
-	for i, c := range allClasses {
-		MOVQ(noLongerThan(c.longest), masks.Offset(8*(i+1)))
+	for i, c := range xxh3.AllClasses {
+		MOVQ(noLongerThan(c.Longest), masks.Offset(8*(i+1)))
 	}
-	skipped := emit.Value(masks.Offset(8 * len(allClasses)))
+	skipped := emit.Value(masks.Offset(8 * len(xxh3.AllClasses)))
 	NOTQ(skipped)
 	BZHIQ(count, skipped, skipped)
 	ORQ(masks, skipped)
 	Store(skipped, Return("skipped"))
 
-	for i, c := range allClasses {
+	for i, c := range xxh3.AllClasses {
 		members := emit.Value(masks.Offset(8 * (i + 1)))
 		XORQ(masks.Offset(8*i), members)
-		JEQ(LabelRef(c.label("Done")))
-		hash := c.hasher(seeded)
-		Label(c.label(""))
+		JEQ(LabelRef(c.Label("Done")))
+		hash := c.Hasher(seeded)
+		Label(c.Label(""))
 		index := GP64()
 		TZCNTQ(members, index)
 		MOVQ(hash(keyAt(index)), Mem{Base: out, Index: index, Scale: 8})
 		BLSRQ(members, members)
-		JNE(LabelRef(c.label("")))
-		Label(c.label("Done"))
+		JNE(LabelRef(c.Label("")))
+		Label(c.Label("Done"))
 	}
 	emit.Leave()
 }
@@ -111,7 +112,7 @@ func lengthComparer(lengths Mem, count reg.Register) func(limit int) reg.Registe
 	u := emit.AVX2
 	low, high := u.Load(lengths), u.Load(lengths.Offset(32))
 	return func(limit int) reg.Register {
-		limits := u.Const(uint64(limit) * everyByte)
+		limits := u.Const(uint64(limit) * emit.EveryByte)
 		within := func(lengths emit.Vector) reg.GPVirtual {
 			larger, mask := u.New(), GP64()
 			VPMAXUB(lengths, limits, larger)

@@ -1,0 +1,108 @@
+package bloom
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/internal/pipeline"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+func query(u emit.Unit, s pipeline.Source) {
+	switch p := pipeline.New("query", layout.BlockBytes, s, u, true); u {
+	case emit.VBMI:
+		queryByMultishift(p)
+	case emit.AVX512:
+		queryByRotation(p)
+	default:
+		queryByShift(p)
+	}
+}
+
+// queryByShift moves each tested bit to the top of its word.
+func queryByShift(p *pipeline.Pipeline) {
+	toShifts := func(patterns emit.Vector) emit.Vector { return p.AndNot(p.Operand(63*emit.EveryByte), patterns) }
+	p.Answer(locator(p, toShifts), func(s pipeline.Slot, pause func()) reg.GPVirtual {
+		misses := emit.Counter()
+		for done := range layout.GroupKeys {
+			key := layout.GroupKeys - 1 - done
+			CMPL(testedBits(s.Block(key), positions(p.Unit, s, key)), U8(0b1111))
+			ADCL(misses.As32(), misses.As32())
+			pipeline.PauseAfterPair(done, pause)
+		}
+		XORL(U32(0xff), misses.As32())
+		return misses
+	})
+}
+
+// testedBits returns four bits that are all set if the block has the key.
+func testedBits(block Mem, shifts []emit.Vector) reg.Register {
+	u, tops := emit.AVX2, GP32()
+	VMOVMSKPD(u.And(u.LeftBy(u.Load(block), shifts[0]), u.LeftBy(u.Load(block.Offset(32)), shifts[1])), tops)
+	return tops
+}
+
+// queryByRotation turns key j's block so that the tested bit of each word is bit
+// j, and merges those bits of the group in one vector.
+func queryByRotation(p *pipeline.Pipeline) {
+	u := p.Unit
+	keyNumbers := u.Load(emit.ByteTable("keyNumbers", 64, func(i int) int { return i / 8 }))
+	prepare := func(patterns emit.Vector) emit.Vector {
+		VPSUBB(keyNumbers, patterns, patterns)
+		return patterns
+	}
+	p.Answer(locator(p, prepare), func(s pipeline.Slot, _ func()) reg.GPVirtual {
+		turned := func(key int) emit.Vector {
+			block := u.Load(s.Block(key))
+			VPRORVQ(positions(u, s, key)[0], block, block)
+			return block
+		}
+		tested := turned(0)
+		for key := 1; key < layout.GroupKeys; key++ {
+			emit.KeepBelow(key, tested, turned(key))
+		}
+		lowBytes, hits := XMM(), GP64()
+		VPMOVQB(tested, lowBytes)
+		VMOVQ(lowBytes, hits)
+		return emit.AndOfBytes(hits)
+	})
+}
+
+// queryByMultishift takes one instruction a key. With the group's patterns
+// transposed, byte j of word i names key j's bit in word i of its block, and a
+// multishift that writes only byte j of each word collects those bits.
+func queryByMultishift(p *pipeline.Pipeline) {
+	u := p.Unit
+	lowBits := u.Const(emit.EveryByte)
+	transpose := u.Load(emit.ByteTable("transpose", 64, func(i int) int { return i%8*8 + i/8 }))
+	// Two chains of merges, one for each half of the words, wait less than one would.
+	const chain = layout.GroupKeys / 2
+	byteOfHalf, upperHalves := [chain]reg.Register{1: reg.K1, reg.K2, reg.K3}, reg.K4
+	for i := 1; i < chain; i++ {
+		KMOVQ(emit.Word(0x1111111111111111<<i), byteOfHalf[i])
+	}
+	KMOVW(emit.Word(0xaaaa), upperHalves)
+	prepare := func(patterns emit.Vector) emit.Vector {
+		VPERMB(patterns, transpose, patterns)
+		return patterns
+	}
+	p.Answer(locator(p, prepare), func(s pipeline.Slot, _ func()) reg.GPVirtual {
+		positions := u.Load(s.Patterns)
+		collect := func(first int) emit.Vector {
+			tested := u.New()
+			VPMULTISHIFTQB(s.Block(first), positions, tested)
+			for i := 1; i < chain; i++ {
+				VPMULTISHIFTQB(s.Block(first+i), positions, byteOfHalf[i], tested)
+			}
+			return tested
+		}
+		tested := collect(0)
+		VMOVDQA32(collect(chain), upperHalves, tested)
+		hits := GP64()
+		VPTESTMB(lowBits, tested, reg.K0)
+		KMOVQ(reg.K0, hits)
+		return emit.AndOfBytes(hits)
+	})
+}

@@ -1,0 +1,248 @@
+// Package pipeline emits the loop of every batch kernel over blocks. It locates a
+// group of keys into a ring in the frame, and probes the group that it located
+// several steps earlier.
+//
+// The last group ends with the last key, so it may overlap the one before.
+// Probing a key twice changes nothing, and no load is ever partial.
+package pipeline
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/internal/layout"
+)
+
+// How far locating runs ahead of probing.
+const (
+	leadKeys = 64
+	// A filter of up to cachedFactor times the near size is likely to be in the last
+	// cache, from where AVX2 kernels do better with fewer lines on their way.
+	cachedLeadKeys = 32
+	cachedFactor   = 16
+
+	lateKeys = 2 * layout.GroupKeys // how long after locating them AVX2 kernels prefetch keys
+	ringKeys = 2 * leadKeys         // so that a group is located while the oldest is probed
+)
+
+// nearBlocks is a variable of each package: the size up to which prefetching only costs.
+var nearBlocks = NewDataAddr(Symbol{Name: "·nearBlocks"}, 0)
+
+// A Source is where a kernel gets its hashes. One that hashes as it goes saves a
+// pass over memory, and works while the probes wait for the cache.
+type Source struct {
+	Name   string
+	Params string
+	// Open loads the parameters, and returns the number of keys and their hasher.
+	Open func(u emit.Unit) (keys reg.Register, at HashesAt)
+}
+
+// A HashesAt emits the hashes of the group of keys from first, which it may clobber.
+type HashesAt func(first reg.Register, pause func()) emit.Group
+
+// GivenHashes is the source of a kernel that does not hash.
+var GivenHashes = Source{"", "hashes []uint64", func(u emit.Unit) (reg.Register, HashesAt) {
+	hashes, count := emit.Slice("hashes")
+	return count, func(first reg.Register, _ func()) emit.Group {
+		return u.Group(func(key int) emit.Vector { return u.Load(WordAt(hashes, first, key)) })
+	}
+}}
+
+// WordAt returns the place of word first + key.
+func WordAt(base, first reg.Register, key int) Mem {
+	return Mem{Base: base, Index: first, Scale: 8, Disp: 8 * key}
+}
+
+// A Slot is the place of a located group in the ring.
+type Slot struct {
+	p *Pipeline
+	// Offsets has the distance of each key's block from the first, in 8 bytes.
+	Offsets Mem
+	// Patterns has 64 bytes that say which bits the keys have there.
+	Patterns Mem
+}
+
+// Block returns the block of a key.
+func (s Slot) Block(key int) Mem {
+	return Mem{Base: s.p.blocks, Index: emit.Value(s.Offsets.Offset(8 * s.p.OffsetAt[key])), Scale: 1}
+}
+
+// A Locator emits the filling of a slot.
+type Locator func(hashes emit.Group, into Slot, pause func())
+
+// A Pipeline is a kernel that has been begun.
+type Pipeline struct {
+	emit.Unit
+	Count    Mem                   // of the blocks
+	OffsetAt [layout.GroupKeys]int // the place of each key among a slot's Offsets
+
+	blocks, keys, ring reg.Register
+	hashes             HashesAt
+}
+
+// New begins the kernel for a verb. One that answers has a bitset to fill.
+func New(verb string, blockBytes int, s Source, u emit.Unit, answers bool) *Pipeline {
+	results := ")"
+	if answers {
+		results = ", found *[128]byte) (hits int)"
+	}
+	TEXT(verb+s.Name+u.Name, 0, fmt.Sprintf("func(blocks [][%d]byte, %s%s", blockBytes, s.Params, results))
+	p := &Pipeline{Unit: u, Count: emit.Length("blocks"), OffsetAt: [...]int{0, 1, 2, 3, 4, 5, 6, 7}}
+	p.keys, p.hashes = s.Open(u)
+	p.blocks, p.ring = emit.Base("blocks"), emit.AlignedLocal(2*8*ringKeys)
+	return p
+}
+
+// Run emits the loop, and ends the kernel. An AVX2 probe must call PauseAfterPair,
+// or it is not prefetched for.
+func (p *Pipeline) Run(locate Locator, probe func(s Slot, pause func())) {
+	p.loop(locate, probe)
+	emit.Leave()
+}
+
+// PauseAfterPair is for a probe to call after each key. It cuts the group's probes
+// into as many parts as locating it has.
+func PauseAfterPair(done int, pause func()) {
+	if done%2 == 1 {
+		pause()
+	}
+}
+
+func (p *Pipeline) loop(locate Locator, probe func(Slot, func())) {
+	located, probed := emit.Counter(), emit.Counter()
+	locateNext := func(pause func()) {
+		first := emit.Address(Mem{Base: p.keys, Disp: -layout.GroupKeys})
+		CMPQ(located, first)
+		CMOVQLT(located, first)
+		hashes := p.hashes(first, pause)
+		locate(hashes, p.slotAt(located, 0), pause)
+	}
+	probeNext := func(pause func()) { probe(p.slotAt(probed, 0), pause) }
+	steady := func(label string, step func()) {
+		Label(label)
+		step()
+		ADDQ(U8(layout.GroupKeys), probed)
+		ADDQ(U8(layout.GroupKeys), located)
+		CMPQ(located, p.keys)
+		JLT(LabelRef(label))
+	}
+
+	Comment("Locate the first groups.")
+	lead := p.lead()
+	Label("fill")
+	locateNext(emit.NoPause)
+	p.jumpIfNear("filled")
+	p.slotAt(located, 0).prefetch(0, layout.GroupKeys)
+	Label("filled")
+	ADDQ(U8(layout.GroupKeys), located)
+	CMPQ(located, p.keys)
+	JGE(LabelRef("drain"))
+	CMPQ(located, lead)
+	JLT(LabelRef("fill"))
+
+	Comment("Probe one group and locate another.")
+	p.jumpIfNear("near")
+	steady("far", func() {
+		if p.Unit != emit.AVX2 {
+			probeNext(emit.NoPause)
+			locateNext(emit.NoPause)
+			p.slotAt(located, 0).prefetch(0, layout.GroupKeys)
+			return
+		}
+		// AVX2 is slow to locate, and prefetches that wait for it hold up the probes.
+		// So it prefetches an earlier group, spread evenly between the probes.
+		emit.Weave(locateNext, func(pause func()) {
+			key := 0
+			probeNext(func() {
+				p.slotAt(located, -lateKeys).prefetch(key, key+2)
+				key += 2
+				pause()
+			})
+		})
+	})
+	if p.Unit == emit.AVX2 {
+		for late := lateKeys; late > 0; late -= layout.GroupKeys {
+			p.slotAt(located, -late).prefetch(0, layout.GroupKeys)
+		}
+	}
+	JMP(LabelRef("drain"))
+	steady("near", func() {
+		if p.Unit == emit.AVX2 {
+			emit.Weave(locateNext, probeNext)
+		} else {
+			probeNext(emit.NoPause)
+			locateNext(emit.NoPause)
+		}
+	})
+
+	Comment("Probe the last groups.")
+	Label("drain")
+	probeNext(emit.NoPause)
+	ADDQ(U8(layout.GroupKeys), probed)
+	CMPQ(probed, p.keys)
+	JLT(LabelRef("drain"))
+}
+
+// lead returns how far locating is to run ahead.
+func (p *Pipeline) lead() Op {
+	if p.Unit != emit.AVX2 {
+		return U8(leadKeys)
+	}
+	lead, cached := emit.Value(U32(leadKeys)), emit.Value(nearBlocks)
+	IMUL3Q(U8(cachedFactor), cached, cached)
+	CMPQ(p.Count, cached)
+	CMOVQLE(emit.Word(cachedLeadKeys), lead)
+	return lead
+}
+
+func (p *Pipeline) jumpIfNear(label string) {
+	CMPQ(emit.Value(p.Count), nearBlocks)
+	JLE(LabelRef(label))
+}
+
+// prefetch asks for the blocks of the keys from from up to to.
+func (s Slot) prefetch(from, to int) {
+	for key := from; key < to; key++ {
+		PREFETCHT0(s.Block(key))
+	}
+}
+
+// slotAt returns the slot of the group at key first + distance.
+func (p *Pipeline) slotAt(first reg.Register, distance int) Slot {
+	at := emit.Address(Mem{Base: first, Disp: distance})
+	ANDL(U8(ringKeys-1), at.As32())
+	LEAQ(Mem{Base: p.ring, Index: at, Scale: 8}, at)
+	return Slot{p, Mem{Base: at}, Mem{Base: at, Disp: 8 * ringKeys}}
+}
+
+// Answer is Run for a kernel that reports hits. probe returns a register with a
+// bit for each key of the group, and nothing above them.
+func (p *Pipeline) Answer(locate Locator, probe func(s Slot, pause func()) reg.GPVirtual) {
+	found, hits := Load(Param("found"), GP64()), emit.Counter()
+	var last reg.GPVirtual
+	countLast := func() reg.GPVirtual {
+		n := emit.Value(last)
+		POPCNTQ(n, n)
+		return n
+	}
+	p.loop(locate, func(s Slot, pause func()) {
+		last = probe(s, pause)
+		MOVB(last.As8(), Mem{Base: found})
+		INCQ(found)
+		ADDQ(countLast(), hits)
+	})
+
+	Comment("Drop the keys that the last group repeated.")
+	SUBQ(countLast(), hits)
+	NEGQ(p.keys)
+	ANDQ(U8(layout.GroupKeys-1), p.keys)
+	SHRXQ(p.keys, last, last)
+	MOVB(last.As8(), Mem{Base: found, Disp: -1})
+	ADDQ(countLast(), hits)
+	Store(hits, Return("hits"))
+	emit.Leave()
+}

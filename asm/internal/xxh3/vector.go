@@ -1,0 +1,67 @@
+// Package xxh3 emits XXH3-64, for the kernels that only hash and for those that
+// hash as they probe.
+package xxh3
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/internal/secret"
+)
+
+// XXH3 of integers and of fixed widths up to 16 bytes, a group at a time. Each
+// hasher pauses, for emit.Weave, where it must wait for a multiplication.
+
+// Tiny returns an emitter of XXH3 for 4 to 8 bytes. input emits the keys from
+// first, each as its first four bytes above its last four.
+func Tiny(u emit.Unit, length Mem) func(input func(first int) emit.Vector, pause func()) emit.Group {
+	flip, small, scramble := u.Splat(tinyFlip(seedParam())), u.Small(length), u.GroupMultiplier(secret.Scramble)
+	return func(input func(int) emit.Vector, pause func()) emit.Group {
+		g := scramble(u.Group(func(first int) emit.Vector {
+			h := u.Xor(input(first), flip)
+			return u.Xor(u.Xor(h, u.Rotate(h, 24)), u.Rotate(h, 49))
+		}))
+		pause()
+		g = scramble(g.XorShiftPlus(35, small))
+		pause()
+		return g.XorShift(28)
+	}
+}
+
+// Short returns an emitter of XXH3 for 9 to 16 bytes. ends emits the keys from
+// first, as their first eight bytes and their last eight.
+func Short(u emit.Unit, width Mem) func(ends func(first int) (front, back emit.Vector), pause func()) emit.Group {
+	frontKey, backKey := shortFlips(seedParam())
+	length, flipFront, flipBack := u.Splat(width), u.Splat(frontKey), u.Splat(backKey)
+	var reverse Op = emit.ByteTable("reverseWords", 64, func(i int) int { return i%16 ^ 7 })
+	if u != emit.AVX2 {
+		reverse = u.Load(reverse.(Mem))
+	}
+	lowHalf, avalanche := u.Operand(1<<32-1), u.GroupMultiplier(secret.Avalanche)
+
+	// The 128-bit product from four of 64 bits, with its halves XORed.
+	foldedProduct := func(a, b emit.Vector) emit.Vector {
+		aHigh, bHigh := u.SwapHalves(a), u.SwapHalves(b)
+		bottom := u.Mul32(a, b)
+		cross := u.Add(u.Mul32(aHigh, b), u.Right(bottom, 32))
+		middle := u.Add(u.Mul32(a, bHigh), u.And(cross, lowHalf))
+		high := u.Add(u.Add(u.Mul32(aHigh, bHigh), u.Right(cross, 32)), u.Right(middle, 32))
+		low := u.Left(middle, 32)
+		if u == emit.AVX2 {
+			VPBLENDD(U8(0b0101_0101), bottom, low, low)
+			return u.Xor(high, low)
+		}
+		return u.Xor(high, u.Xor(low, u.And(bottom, lowHalf)))
+	}
+	return func(ends func(int) (front, back emit.Vector), pause func()) emit.Group {
+		g := avalanche(u.Group(func(first int) emit.Vector {
+			defer pause()
+			front, back := ends(first)
+			front, back = u.Xor(front, flipFront), u.Xor(back, flipBack)
+			h := u.Add(u.Add(u.ShuffleBytes(front, reverse), back), length)
+			return u.XorShift(u.Add(h, foldedProduct(front, back)), 37)
+		}))
+		return g.XorShift(32)
+	}
+}
