@@ -114,6 +114,9 @@ func TestKeysAreBytes(t *testing.T) {
 }
 
 func TestLongLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 100 MB")
+	}
 	text := "a\n"
 	for _, length := range []int{70_000, 128<<10 - 1, 128 << 10, lines.MaxBytes} {
 		text += strings.Repeat("x", length) + "\nb\n"

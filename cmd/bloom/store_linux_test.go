@@ -21,7 +21,7 @@ func midway(t *testing.T, args, script string) result {
 	input, feed := io.Pipe()
 	c.Stdin = input
 	go func() {
-		defer feed.Close()
+		defer func() { check(feed.Close()) }()
 		must(io.WriteString(feed, strings.Repeat("new\n", 50_000))) // More than a pipe holds, so the work has begun.
 		if r := shell(t, script); r.code != 0 {
 			t.Errorf("%s: %+v", script, r)

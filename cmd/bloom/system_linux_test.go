@@ -49,6 +49,9 @@ func withLittleMemory(t *testing.T) string {
 }
 
 func TestTooManyKeysForTheMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills its memory")
+	}
 	inDirectory(t, map[string]string{"list": "k\n"})
 	r := shell(t, withLittleMemory(t)+`yes k | "$0" query --keys - list`)
 	if wantMessage(t, r, 2, "with --capacity"); strings.Count(r.stderr, "\n") != 1 {
@@ -148,6 +151,9 @@ func TestFailedOutput(t *testing.T) {
 }
 
 func TestProgressIsDrawnOnATerminal(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the bar")
+	}
 	inDirectory(t, nil)
 	screen := must(os.OpenFile("/dev/ptmx", os.O_RDWR, 0))
 	defer screen.Close()

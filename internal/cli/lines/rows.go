@@ -112,8 +112,8 @@ func (r *rows) split(text []byte, most int) {
 			end = bytes.Index(text, r.separator)
 		}
 		if end < 0 {
-			r.fields = append(fields, text)
-			return
+			fields, text = append(fields, text), nil
+			break
 		}
 		fields, text = append(fields, text[:end]), text[end+len(r.separator):]
 	}
