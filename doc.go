@@ -49,5 +49,6 @@ package bloom
 //go:generate go run -C asm . -kernels cuckoo -out ../cuckoo/cuckoo_amd64.s
 //go:generate go run -C asm . -kernels parquet -out ../compat/parquet/parquet_amd64.s
 //go:generate go run -C asm . -kernels ribbon -out ../ribbon/ribbon_amd64.s
+//go:generate go run -C asm . -kernels rows -out ../internal/batch/rows_amd64.s
 //go:generate go run -C asm . -kernels sieve -out ../sieve_amd64.s
 //go:generate go run ./gen -out testdata/vectors.jsonl

@@ -19,6 +19,7 @@ import (
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/asm/parquet"
 	"github.com/bloom/bloom/asm/ribbon"
+	"github.com/bloom/bloom/asm/rows"
 	"github.com/bloom/bloom/asm/sieve"
 )
 
@@ -29,6 +30,7 @@ var packages = map[string]func(){
 	"cuckoo":  cuckoo.Kernels,
 	"parquet": parquet.Kernels,
 	"ribbon":  ribbon.Kernels,
+	"rows":    rows.Kernels,
 	"sieve":   sieve.Kernels,
 }
 

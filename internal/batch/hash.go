@@ -45,8 +45,8 @@ func (k *Keys) Hashes(p Piece, scratch []uint64, seed uint64) []uint64 {
 		hashInts(out, k.Words(p, out), seed)
 	case k.Form() == FormFixed && p.rows == nil:
 		hashFixed(out, k.Records(p.Start, p.Len), k.Width(), k.Stride(), seed)
-	case k.Form() == FormFixed && k.Width() >= layout.MinKernelKey && k.Width() <= layout.MaxKernelKey:
-		k.hashSelectedFields(out, p.Rows(), seed)
+	case k.Form() == FormFixed:
+		k.hashRows(out, p.Rows(), seed)
 	default:
 		for span := range Pieces(p.Len, layout.SpanKeys) {
 			if part := p.Part(span.Start, span.Len); part.rows == nil && k.Form() != FormViews {
@@ -57,16 +57,6 @@ func (k *Keys) Hashes(p Piece, scratch []uint64, seed uint64) []uint64 {
 		}
 	}
 	return out
-}
-
-// hashSelectedFields lays keys side by side, for the kernels of one width.
-func (k *Keys) hashSelectedFields(out []uint64, rows []uint32, seed uint64) {
-	var packed [4096]byte
-	width := k.Width()
-	for p := range Pieces(len(rows), len(packed)/width&^(layout.GroupKeys-1)) {
-		k.gatherFields(packed[:], rows[p.Start:][:p.Len])
-		hashFixed(out[p.Start:][:p.Len], packed[:p.Len*width], width, width, seed)
-	}
 }
 
 // hashSpan hashes neighbouring keys of mixed lengths in the form that they have.

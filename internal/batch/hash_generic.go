@@ -66,6 +66,13 @@ func hashFixedGeneric(out []uint64, data []byte, width, stride int, seed uint64)
 	}
 }
 
+// hashRowsGeneric hashes the fixed-width keys at those rows.
+func (k *Keys) hashRowsGeneric(out []uint64, rows []uint32, seed uint64) {
+	for i, row := range rows {
+		out[i] = Hash(k.field(CheckRow(row, k.count)), seed)
+	}
+}
+
 func hashStringsGeneric(out []uint64, keys []string, seed uint64) {
 	for i := range out {
 		out[i] = HashString(keys[i], seed)

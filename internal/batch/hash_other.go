@@ -19,3 +19,5 @@ func hashOffsets32(out []uint64, data []byte, offsets []int32, seed uint64) {
 func hashOffsets64(out []uint64, data []byte, offsets []int64, seed uint64) {
 	hashOffsetsGeneric(out, data, offsets, seed)
 }
+
+func (k *Keys) hashRows(out []uint64, rows []uint32, seed uint64) { k.hashRowsGeneric(out, rows, seed) }

@@ -86,59 +86,6 @@ func (k *Keys) field(row uint) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(k.first, row*uint(k.Stride()))), k.Width())
 }
 
-// gatherFields copies the fixed-width keys at those rows, of MinKernelKey to
-// MaxKernelKey bytes, back to back into packed.
-func (k *Keys) gatherFields(packed []byte, rows []uint32) {
-	switch width := k.Width(); {
-	case race.Enabled:
-		for i, row := range rows {
-			copy(packed[i*width:], k.field(CheckRow(row, k.count)))
-		}
-	case width <= 8:
-		copyFields[[4]byte](k, packed, rows)
-	case width <= 16:
-		copyFields[[8]byte](k, packed, rows)
-	case width <= 32:
-		copyFields[[16]byte](k, packed, rows)
-	case width <= 64:
-		copyFields[[32]byte](k, packed, rows)
-	default:
-		copyFields[[64]byte](k, packed, rows)
-	}
-}
-
-// copyFields copies each key as a Half at either end, which may overlap. It reads
-// no byte of a neighbour.
-func copyFields[Half any](k *Keys, packed []byte, rows []uint32) {
-	var half Half
-	first, count, stride, width := k.first, k.count, uint(k.Stride()), k.Width()
-	start, last := unsafe.Pointer(unsafe.SliceData(packed[:len(rows)*width])), width-int(unsafe.Sizeof(half))
-	at := 0
-	for _, row := range rows {
-		from, to := unsafe.Add(first, CheckRow(row, count)*stride), unsafe.Add(start, at)
-		copyHalf[Half](to, from)
-		copyHalf[Half](unsafe.Add(to, last), unsafe.Add(from, last))
-		at += width
-	}
-}
-
-// copyHalf moves 16 bytes at a time at most. For more, the compiler would call memmove.
-func copyHalf[Half any](to, from unsafe.Pointer) {
-	var half Half
-	if unsafe.Sizeof(half) <= 16 {
-		*(*Half)(to) = *(*Half)(from)
-		return
-	}
-	dst, src := (*[2][16]byte)(to), (*[2][16]byte)(from)
-	dst[0] = src[0]
-	dst[1] = src[1]
-	if unsafe.Sizeof(half) == 64 {
-		dst, src = (*[2][16]byte)(unsafe.Add(to, 32)), (*[2][16]byte)(unsafe.Add(from, 32))
-		dst[0] = src[0]
-		dst[1] = src[1]
-	}
-}
-
 // indexed returns the data that offsets index.
 func (k *Keys) indexed() []byte { return unsafe.Slice((*byte)(k.data), k.extent()) }
 

@@ -1,0 +1,39 @@
+// Package rows emits the kernel of internal/batch that hashes selected keys of one width.
+package rows
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/bloom/bloom/asm/internal/emit"
+	"github.com/bloom/bloom/asm/internal/xxh3"
+)
+
+// Kernels emits it. It hashes a key at a time where it lies, which costs less than
+// laying the keys side by side for a vector kernel.
+func Kernels() {
+	TEXT("hashRowsAVX2", 0, "func(out []uint64, first *byte, rows []uint32, count, width, stride int, seed uint64) (done int)")
+	seeded, out, rows := xxh3.SeededSecret(), emit.Base("out"), emit.Base("rows")
+	width, done := Load(Param("width"), GP64()), emit.Counter()
+	for _, c := range xxh3.AllClasses {
+		CMPQ(width, U32(c.Longest))
+		JGT(LabelRef(c.Label("Done")))
+		hash := c.Hasher(seeded)
+		Label(c.Label(""))
+		key := GP64()
+		MOVL(Mem{Base: rows, Index: done, Scale: 4}, key.As32())
+		CMPQ(key, emit.Argument("count"))
+		JGE(LabelRef("return"))
+		IMULQ(emit.Argument("stride"), key)
+		ADDQ(emit.Argument("first"), key)
+		MOVQ(hash(key, width), Mem{Base: out, Index: done, Scale: 8})
+		INCQ(done)
+		CMPQ(done, emit.Length("rows"))
+		JLT(LabelRef(c.Label("")))
+		JMP(LabelRef("return"))
+		Label(c.Label("Done"))
+	}
+	Label("return")
+	Store(done, Return("done"))
+	emit.Leave()
+}
