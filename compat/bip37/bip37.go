@@ -12,9 +12,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/twmb/murmur3"
-
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/compat/internal/murmur"
 	"github.com/bloom/bloom/internal/bitmap"
 	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/errs"
@@ -138,7 +137,7 @@ func (f *Filter) MayContain(key []byte) bool {
 // eachBit reports whether visit is true of all the bits of key.
 func (f *Filter) eachBit(key []byte, visit func(p uint64) bool) bool {
 	for i := uint32(0); i < f.hashes && len(f.bits) > 0; i++ {
-		if !visit(uint64(murmur3.SeedSum32(i*0xfba4c795+f.tweak, key)) % (8 * uint64(len(f.bits)))) {
+		if !visit(uint64(murmur.Sum32(key, i*0xfba4c795+f.tweak)) % (8 * uint64(len(f.bits)))) {
 			return false
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"fmt"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/compat/internal/murmur"
 	"github.com/bloom/bloom/internal/bitmap"
 	"github.com/bloom/bloom/internal/codec"
 	"github.com/bloom/bloom/internal/memory"
@@ -129,7 +130,7 @@ func (f *Filter) MayContain(key []byte) bool {
 
 // eachBit reports whether visit is true of all the bits of key.
 func (f *Filter) eachBit(key []byte, visit func(p uint64) bool) bool {
-	step, base := murmur3(key)
+	step, base := murmur.Cassandra(key)
 	if f.oldHashOrder {
 		step, base = base, step
 	}

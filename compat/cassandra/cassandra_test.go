@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"testing"
 
-	stock "github.com/twmb/murmur3"
-
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/compat/internal/compattest"
 	"github.com/bloom/bloom/internal/fixtures"
@@ -37,21 +35,6 @@ func TestVectors(t *testing.T) {
 	}
 	for _, version := range []string{"oa", "pa", "da", "ea"} {
 		check(t, version, 10, compattest.Keys(), fixtures.Hex(t, vectors["nb"]))
-	}
-}
-
-func TestHashIsStockButForHighBytesInTheTail(t *testing.T) {
-	var key []byte
-	for range 70 {
-		for _, last := range []byte{0x80, byte(len(key))} {
-			a, b := murmur3(append(key, last))
-			stockA, stockB := stock.Sum128(append(key, last))
-			// The sign of the last byte of a word has no room to spread.
-			if same := a == stockA && b == stockB; same != (last < 0x80 || len(key)%8 == 7) {
-				t.Errorf("%d bytes that end in %#x: the same as stock is %v", len(key)+1, last, same)
-			}
-		}
-		key = append(key, byte(len(key)))
 	}
 }
 

@@ -1,13 +1,12 @@
-package cassandra
+package murmur
 
 import (
 	"encoding/binary"
 	"math/bits"
 )
 
-// murmur3 is MurmurHash3 x64 128 with seed 0, except that the bytes after the
-// last whole 16 are signed. A stock one would lose keys that end in high bytes.
-func murmur3(key []byte) (a, b uint64) {
+// Cassandra is [Sum128], except that the bytes after the last whole 16 are signed.
+func Cassandra(key []byte) (a, b uint64) {
 	const c1, c2 = 0x87c37b91114253d5, 0x4cf5ad432745937f
 	mixA := func(word uint64) uint64 { return bits.RotateLeft64(word*c1, 31) * c2 }
 	mixB := func(word uint64) uint64 { return bits.RotateLeft64(word*c2, 33) * c1 }
