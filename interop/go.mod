@@ -6,6 +6,7 @@ replace github.com/bloom/bloom => ../
 
 require (
 	github.com/apache/arrow-go/v18 v18.9.0
+	github.com/bits-and-blooms/bloom/v3 v3.7.2
 	github.com/btcsuite/btcd v0.24.2
 	github.com/btcsuite/btcd/btcutil v1.1.6
 	github.com/ethereum/go-ethereum v1.17.11
