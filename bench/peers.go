@@ -223,10 +223,13 @@ func pebbleFilter(_ int, size int64) (*contender, string) {
 }
 
 func bitsAndBlooms(n int, _ int64) (*contender, string) {
-	f := bitsandblooms.NewWithEstimates(uint(n), gridRate)
+	return bitsAndBloomsOver(bitsandblooms.NewWithEstimates(uint(n), gridRate)), ""
+}
+
+func bitsAndBloomsOver(f *bitsandblooms.BloomFilter) *contender {
 	return &contender{
 		bytes: int64(f.Cap() / 8), takes: takesKeys,
 		add:   func(c *chunk, _ int) { c.eachKey(func(_ int, key []byte) { f.Add(key) }) },
 		query: func(c *chunk, _ int) { c.eachKey(func(i int, key []byte) { c.found[i] = f.Test(key) }) },
-	}, ""
+	}
 }

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"runtime/debug"
+
+	library "github.com/bits-and-blooms/bloom/v3"
+
+	"github.com/bloom/bloom/compat/bitsandblooms"
+	pages "github.com/bloom/bloom/internal/memory"
+)
+
+// timeBitsAndBlooms sets compat/bitsandblooms against the library, on a file that
+// the library wrote. Ours asks for huge pages, so the library is also given them.
+func timeBitsAndBlooms(r *report) {
+	const prefix, bitsPerKey, probes = "BitsAndBlooms", 9.6, 7 // for a rate of 1%
+	for _, size := range []int64{tinySize, 64 << 20} {
+		var cells []cell
+		for _, batch := range []int{chunkKeys, 8, oneByOne} {
+			for _, f := range []form{ints, bytes16, texts} {
+				cells = append(cells, cell{false, f, 0, batch}, cell{false, f, 100, batch})
+			}
+		}
+		if cells = wantedCells(prefix, size, cells...); len(cells) == 0 {
+			continue
+		}
+		n := int(8 * float64(size) / bitsPerKey)
+		writer, reader := library.From(must(pages.Make[uint64](size/8, pages.HugePages)), probes), new(library.BloomFilter)
+		onHugePages := bitsAndBloomsOver(writer).fill(n)
+		file := must(writer.MarshalBinary())
+		check(reader.UnmarshalBinary(file))
+		f := must(bitsandblooms.Parse(file))
+
+		// All three have the same bits, and so the same keys and rate.
+		asShipped, compat := *onHugePages, *onHugePages
+		onHugePages.name, asShipped.name, compat.name = "bits-and-blooms-huge", "bits-and-blooms", "compat"
+		asShipped.query = bitsAndBloomsOver(reader).query
+		compat.takes, compat.query = nil, func(c *chunk, batch int) {
+			if batch == oneByOne {
+				c.eachKey(func(i int, key []byte) { c.found[i] = f.MayContain(key) })
+				return
+			}
+			for at := 0; at < chunkKeys; at += batch {
+				f.MayContainBatch(c.keys(at, at+batch), c.found[at:])
+			}
+		}
+		raceCells(r, prefix, size, cells, []*contender{&compat, &asShipped, onHugePages})
+		debug.FreeOSMemory()
+	}
+}
