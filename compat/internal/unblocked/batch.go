@@ -54,31 +54,49 @@ func (f *Filter) probe(hashes *[pieceKeys]hash, count int, found *batch.Bitset) 
 		return 0
 	}
 	var keys [pieceKeys]uint8
-	var scratch [pieceKeys]uint64
+	var positions, words [pieceKeys]uint64
 	left := keys[:count]
 	for j := range left {
 		left[j] = uint8(j)
 	}
-	words, locator := f.words, f.locator
 	for i := uint64(0); i < uint64(f.Hashes) && len(left) > 0; i++ {
-		probes := scratch[:len(left)]
-		for j, key := range left {
-			probes[j] = locator.position(&hashes[key], i)
-		}
-		// The loads have a loop of their own, in which nothing waits for one and
-		// little lies between two, so that the CPU has many misses in flight.
-		for j, p := range probes {
-			probes[j] = bit(words, p)
-		}
-		kept := 0
-		for j, key := range left {
-			left[kept] = key
-			kept += int(probes[j])
-		}
-		left = left[:kept]
+		f.locator.locate(positions[:], hashes, left, i)
+		load(words[:], f.words, positions[:len(left)])
+		left = keepSet(left, words[:], positions[:])
 	}
 	for _, key := range left {
 		found.Put(int(key), true)
 	}
 	return len(left)
+}
+
+// The three steps of a probe. Inlined, they would be short of registers.
+
+//go:noinline
+func (l locator) locate(positions []uint64, hashes *[pieceKeys]hash, keys []uint8, i uint64) {
+	positions = positions[:len(keys)]
+	for j, key := range keys {
+		positions[j] = l.position(hashes[key].sum(i))
+	}
+}
+
+// load does nothing else, so that the CPU has as many misses in flight as it can.
+//
+//go:noinline
+func load(loaded, words, positions []uint64) {
+	loaded = loaded[:len(positions)]
+	for j, p := range positions {
+		loaded[j] = wordOf(words, p)
+	}
+}
+
+//go:noinline
+func keepSet(keys []uint8, words, positions []uint64) []uint8 {
+	words, positions = words[:len(keys)], positions[:len(keys)]
+	kept := 0
+	for j, key := range keys {
+		keys[kept] = key
+		kept += batch.Bit(words[j]&(1<<(positions[j]%64)) != 0)
+	}
+	return keys[:kept]
 }

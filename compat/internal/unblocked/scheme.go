@@ -53,7 +53,7 @@ func (s *Shape) hash(h *hash, key []byte) {
 	h.base[0], h.base[1], h.step[0], h.step[1] = base, base, step, step
 }
 
-// A locator turns a probe's sum into a position, with no branch and no division.
+// A locator turns a probe's sum into a position, with no division.
 type locator struct {
 	flip             uint64 // the bits that are inverted in a sum whose top bit is set
 	shift            uint64
@@ -73,11 +73,19 @@ func locatorOf(s Shape) locator {
 	return l
 }
 
-// position returns the bit of probe i.
-func (l *locator) position(h *hash, i uint64) uint64 {
-	sum := h.base[i%2] + i*h.step[(i+1)/2%2]
-	sum = (sum ^ l.flip&-(sum>>63)) >> (l.shift % 64)
+// sum returns the sum of probe i.
+func (h *hash) sum(i uint64) uint64 { return h.base[i%2] + i*h.step[(i+1)/2%2] }
+
+// position returns the bit of a probe that has that sum.
+func (l locator) position(sum uint64) uint64 {
+	if l.flip != 0 {
+		sum = (sum ^ l.flip&signOf(sum)) >> (l.shift % 64)
+	}
 	quotient, _ := bits.Mul64(sum, l.reciprocal) // exact, or 1 too small
-	sum -= quotient * l.bits
-	return min(sum, sum-l.bits) // The second wraps if the quotient was exact.
+	sum -= (quotient + 1) * l.bits
+	// The compiler makes a branch of any choice of an address, and this one is a toss-up.
+	return sum + l.bits&signOf(sum)
 }
+
+// signOf returns 64 copies of the top bit of x.
+func signOf(x uint64) uint64 { return uint64(int64(x) >> 63) }

@@ -78,7 +78,7 @@ func (f *Filter) Add(key []byte) {
 	var h hash
 	f.hash(&h, key)
 	for i := range uint64(f.Hashes) {
-		p := f.locator.position(&h, i)
+		p := f.locator.position(h.sum(i))
 		if p >= f.length {
 			f.extend(p + 1)
 		}
@@ -96,19 +96,19 @@ func (f *Filter) MayContain(key []byte) bool {
 	var h hash
 	f.hash(&h, key)
 	for i := range uint64(f.Hashes) {
-		if bit(f.words, f.locator.position(&h, i)) == 0 {
+		if p := f.locator.position(h.sum(i)); wordOf(f.words, p)&(1<<(p%64)) == 0 {
 			return false
 		}
 	}
 	return f.Bits != 0
 }
 
-// bit returns bit p, which is 0 past the end.
-func bit(words []uint64, p uint64) uint64 {
+// wordOf returns the word that has bit p, which is 0 past the end.
+func wordOf(words []uint64, p uint64) uint64 {
 	if p/64 >= uint64(len(words)) {
 		return 0
 	}
-	return words[p/64] >> (p % 64) & 1
+	return words[p/64]
 }
 
 // Union adds every key of other, which must have f's shape.

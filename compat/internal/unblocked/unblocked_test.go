@@ -59,7 +59,7 @@ func TestPositions(t *testing.T) {
 				key := sampler.Cut(length)
 				s.hash(&h, key)
 				for _, i := range []int{0, 1, 2, 3, 4, 5, 254, math.MaxInt32 - 1} {
-					if got, want := l.position(&h, uint64(i)), plainPosition(s, key, i); got != want {
+					if got, want := l.position(h.sum(uint64(i))), plainPosition(s, key, i); got != want {
 						t.Fatalf("%v: probe %d of %x is %d, want %d", s, i, key, got, want)
 					}
 				}
