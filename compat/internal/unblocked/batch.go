@@ -9,9 +9,13 @@ import (
 	"github.com/bloom/bloom/internal/layout"
 )
 
-// pieceKeys is how many keys go through their probes together. About half of the
-// absent ones drop out at each, and enough must be left to keep memory busy.
-const pieceKeys = 256
+const (
+	// pieceKeys is how many keys go through their probes together. About half of the
+	// absent ones drop out at each, and enough must be left to keep memory busy.
+	pieceKeys = 256
+	// burstKeys is the most keys that get less scratch, since Go clears it on every call.
+	burstKeys = 16
+)
 
 // MayContainBatch sets out[i] to whether key i may have been added, and returns how many may have been.
 func (f *Filter) MayContainBatch(keys bloom.Keys, out []bool) (hits int) {
@@ -20,13 +24,20 @@ func (f *Filter) MayContainBatch(keys bloom.Keys, out []bool) (hits int) {
 		panic("bloom: MayContainBatch: this format hashes a key's bytes in its own way, and Hashes has no bytes to give")
 	}
 	output := batch.ToBools(out, k.Len())
-	var hashes [pieceKeys]hash
-	for p := range batch.Pieces(k.Len(), pieceKeys) {
+	if k.Len() <= burstKeys {
+		return f.query(k, &output, make([]hash, burstKeys), make([]uint64, 2*burstKeys))
+	}
+	return f.query(k, &output, make([]hash, pieceKeys), make([]uint64, 2*pieceKeys))
+}
+
+// query takes as many keys at a time as hashes holds. Scratch has two words for each.
+func (f *Filter) query(keys *batch.Keys, output *batch.Output, hashes []hash, scratch []uint64) (hits int) {
+	for p := range batch.Pieces(keys.Len(), len(hashes)) {
 		for span := range batch.Pieces(p.Len, layout.SpanKeys) {
-			f.hashSpan(hashes[span.Start:][:span.Len], k, p.Part(span.Start, span.Len))
+			f.hashSpan(hashes[span.Start:][:span.Len], keys, p.Part(span.Start, span.Len))
 		}
 		var found batch.Bitset
-		hits += output.Put(p, &found, f.probe(&hashes, p.Len, &found))
+		hits += output.Put(p, &found, f.probe(hashes[:p.Len], scratch, &found))
 	}
 	return hits
 }
@@ -47,22 +58,21 @@ func (f *Filter) hashSpan(hashes []hash, keys *batch.Keys, span batch.Piece) {
 	}
 }
 
-// probe marks in found those of the first count hashes whose bits are all set, and
-// returns their number. It takes one probe of every key that is left at a time.
-func (f *Filter) probe(hashes *[pieceKeys]hash, count int, found *batch.Bitset) int {
+// probe marks in found the hashes whose bits are all set, and returns their
+// number. It takes one probe of every key that is left at a time.
+func (f *Filter) probe(hashes []hash, scratch []uint64, found *batch.Bitset) int {
 	if f.Bits == 0 {
 		return 0
 	}
 	var keys [pieceKeys]uint8
-	var positions, words [pieceKeys]uint64
-	left := keys[:count]
+	left, positions, words := keys[:len(hashes)], scratch, scratch[len(hashes):]
 	for j := range left {
 		left[j] = uint8(j)
 	}
 	for i := uint64(0); i < uint64(f.Hashes) && len(left) > 0; i++ {
-		f.locator.locate(positions[:], hashes, left, i)
-		load(words[:], f.words, positions[:len(left)])
-		left = keepSet(left, words[:], positions[:])
+		f.locator.locate(positions, hashes, left, i)
+		load(words, f.words, positions[:len(left)])
+		left = keepSet(left, words, positions)
 	}
 	for _, key := range left {
 		found.Put(int(key), true)
@@ -73,7 +83,7 @@ func (f *Filter) probe(hashes *[pieceKeys]hash, count int, found *batch.Bitset) 
 // The three steps of a probe. Inlined, they would be short of registers.
 
 //go:noinline
-func (l locator) locate(positions []uint64, hashes *[pieceKeys]hash, keys []uint8, i uint64) {
+func (l locator) locate(positions []uint64, hashes []hash, keys []uint8, i uint64) {
 	positions = positions[:len(keys)]
 	for j, key := range keys {
 		positions[j] = l.position(hashes[key].sum(i))

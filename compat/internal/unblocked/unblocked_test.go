@@ -98,7 +98,7 @@ func TestBatchIsLikeSingleKeys(t *testing.T) {
 		if form.Name == filtertest.HashForm.Name {
 			continue
 		}
-		for j, count := range []int{0, 1, 2, 3, 7, 31, 32, 33, 63, 64, 65, 255, 256, 257, 600} {
+		for j, count := range []int{0, 1, 2, 3, 7, 15, 16, 17, 63, 64, 65, 255, 256, 257, 600} {
 			f := newFilter(Shape{Scheme: schemes[(i+j)%len(schemes)], Bits: uint64(2*count + 5), Hashes: 5})
 			sample := sampler.Draw(form, count)
 			for _, key := range sample.Raw[:count/2] {
