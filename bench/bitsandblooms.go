@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"runtime/debug"
 
 	library "github.com/bits-and-blooms/bloom/v3"
@@ -23,14 +24,18 @@ func timeBitsAndBlooms(r *report) {
 		if cells = wantedCells(prefix, size, cells...); len(cells) == 0 {
 			continue
 		}
-		n := int(8 * float64(size) / bitsPerKey)
-		writer, reader := library.From(must(pages.Make[uint64](size/8, pages.HugePages)), probes), new(library.BloomFilter)
-		onHugePages := bitsAndBloomsOver(writer).fill(n)
+		// Adding every key would take longer than the timing. So a sixteenth are added,
+		// which still reach every line, and noise sets the bits of the others.
+		words := must(pages.Make[uint64](size/8, pages.HugePages))
+		for i := range words {
+			words[i] = rand.Uint64()
+		}
+		writer, reader := library.From(words, probes), new(library.BloomFilter)
+		onHugePages := bitsAndBloomsOver(writer).load(int(8 * float64(size) / bitsPerKey / 16))
 		file := must(writer.MarshalBinary())
 		check(reader.UnmarshalBinary(file))
 		f := must(bitsandblooms.Parse(file))
 
-		// All three have the same bits, and so the same keys and rate.
 		asShipped, compat := *onHugePages, *onHugePages
 		onHugePages.name, asShipped.name, compat.name = "bits-and-blooms-huge", "bits-and-blooms", "compat"
 		asShipped.query = bitsAndBloomsOver(reader).query
@@ -43,7 +48,15 @@ func timeBitsAndBlooms(r *report) {
 				f.MayContainBatch(c.keys(at, at+batch), c.found[at:])
 			}
 		}
-		raceCells(r, prefix, size, cells, []*contender{&compat, &asShipped, onHugePages})
+		heats := heatsOf(prefix, size, cells, []*contender{&compat, &asShipped, onHugePages})
+		for _, h := range heats {
+			for i := range h.sides {
+				h.sides[i].metrics = "" // They would count only the keys that were added.
+			}
+		}
+		r.note("\n%s: one file for all, with an estimated rate of %.3g%%", sizeName(size), 100*f.EstimatedRate())
+		r.columns = nil
+		r.race(heats...)
 		debug.FreeOSMemory()
 	}
 }

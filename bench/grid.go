@@ -105,7 +105,10 @@ func raceCells(r *report, prefix string, size int64, cells []cell, contenders []
 			r.note("%s: %s, %.1f bits a key, measured rate %.3g%%", sizeName(size), c.name, c.bitsPerKey(), 100*c.rate)
 		}
 	}
-	var heats []heat
+	r.race(heatsOf(prefix, size, cells, contenders)...)
+}
+
+func heatsOf(prefix string, size int64, cells []cell, contenders []*contender) (heats []heat) {
 	for _, cell := range cells {
 		h := heat{name: prefix + cell.name(size)}
 		for _, c := range contenders {
@@ -113,7 +116,7 @@ func raceCells(r *report, prefix string, size int64, cells []cell, contenders []
 		}
 		heats = append(heats, h)
 	}
-	r.race(heats...)
+	return heats
 }
 
 var work = new(chunk)
