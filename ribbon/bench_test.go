@@ -18,10 +18,12 @@ func perKey(b *testing.B, keys int) {
 
 func BenchmarkBuild(b *testing.B) {
 	keys := bloom.Hashes(randomHashes(1, benchKeys))
-	for b.Loop() {
-		must(Build(keys, rateOf(8)))
-	}
-	perKey(b, benchKeys)
+	kerneltest.Each(b, func(b *testing.B) {
+		for b.Loop() {
+			must(Build(keys, rateOf(8)))
+		}
+		perKey(b, benchKeys)
+	})
 }
 
 func BenchmarkQuery(b *testing.B) {

@@ -2,34 +2,63 @@ package ribbon
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"testing"
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/effort"
 	"github.com/bloom/bloom/internal/filtertest"
+	"github.com/bloom/bloom/internal/guard"
 	"github.com/bloom/bloom/internal/kerneltest"
 	"github.com/bloom/bloom/internal/memory"
 	"github.com/bloom/bloom/internal/ribbonshape"
 	"github.com/bloom/bloom/internal/stored"
 )
 
-// checkBuild builds a set, and holds the filter to the reference.
-func checkBuild(t *testing.T, hashes []uint64, bits int) *Filter {
+// checkBuild builds a set under every tier, and holds the filter to the reference.
+func checkBuild(t *testing.T, hashes []uint64, bits int) (f *Filter) {
 	t.Helper()
-	before := slices.Clone(hashes)
-	f := must(Build(bloom.Hashes(hashes), rateOf(bits), bloom.WithSeed(9)))
-	if err := filtertest.SameElements(hashes, before); err != nil {
-		t.Fatal("the caller's keys changed:", err)
+	before, want := slices.Clone(hashes), refBuild(hashes, uint64(bits), 9)
+	for tier := range kerneltest.All() {
+		f = must(Build(bloom.Hashes(hashes), rateOf(bits), bloom.WithSeed(9)))
+		if err := filtertest.SameElements(hashes, before); err != nil {
+			t.Fatal("the caller's keys changed:", err)
+		}
+		if err := filtertest.SameElements(must(f.MarshalBinary()), want); err != nil {
+			t.Fatalf("%s: %d keys of %d bits: %v", tier, len(hashes), bits, err)
+		}
+		wantAll(t, f, bloom.Hashes(hashes))
 	}
-	data := must(f.MarshalBinary())
-	if err := filtertest.SameElements(data, refBuild(hashes, uint64(bits), 9)); err != nil {
-		t.Fatalf("%d keys of %d bits: %v", len(hashes), bits, err)
-	}
-	wantAll(t, must(NewView(data)), bloom.Hashes(hashes))
 	return f
+}
+
+// The keys crowd both ends of the layer, so that elimination reaches its first and last slots.
+func TestGuardedElimination(t *testing.T) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	values := randomHashes(1, 200)
+	for i := range uint64(60) {
+		values = append(values, i, ^i)
+	}
+	slices.Sort(values)
+	for _, side := range guard.Sides {
+		for _, panels := range []uint32{2, 5, 9} {
+			want, _ := refLayer(values, uint64(panels), 7)
+			rows := guard.Copy(guard.New(t, 1<<16, side), make([]uint64, panels*width))
+			fingerprints := guard.Copy(guard.New(t, 1<<16, side), make([]uint32, panels*width))
+			for tier := range kerneltest.All() {
+				s := newSystem(layer{make([]byte, 8*len(want)), panels, 7}, rows, fingerprints)
+				s.addAll(slices.Clone(values))
+				s.solve()
+				if err := filtertest.SameElements(s.data, must(binary.Append(nil, binary.LittleEndian, want))); err != nil {
+					t.Errorf("%s: %d panels: %v", tier, panels, err)
+				}
+			}
+		}
+	}
 }
 
 func TestEverySize(t *testing.T) {

@@ -21,6 +21,12 @@ func queryAVX2(l *layer, hashes []uint64, found, bumped *batch.Bitset)
 //go:noescape
 func queryAVX512(l *layer, hashes []uint64, found, bumped *batch.Bitset)
 
+// The twin of reduceGeneric. It assumes as many fingerprints as rows, and that no
+// row, of the system or the team, picks a slot past them.
+
+//go:noescape
+func reduceAVX2(rows []uint64, fingerprints []uint32, team *team)
+
 // query takes at least a group of hashes.
 func query(l *layer, hashes []uint64, found, bumped *batch.Bitset) {
 	race.Read(hashes)
@@ -32,5 +38,13 @@ func query(l *layer, hashes []uint64, found, bumped *batch.Bitset) {
 		queryAVX2(l, hashes, found, bumped)
 	default:
 		queryGeneric(l, hashes, found, bumped)
+	}
+}
+
+func reduce(rows []uint64, fingerprints []uint32, team *team) {
+	if cpu.Active >= cpu.AVX2 {
+		reduceAVX2(rows, fingerprints, team)
+	} else {
+		reduceGeneric(rows, fingerprints, team)
 	}
 }

@@ -723,3 +723,78 @@ drain:
 	MOVB    BL, -1(CX)(DX*1)
 	VZEROUPPER
 	RET
+
+// func reduceAVX2(rows []uint64, fingerprints []uint32, team *[4]struct{slot uint; row uint64; fingerprint uint32})
+// Requires: AVX, BMI, BMI2
+TEXT ·reduceAVX2(SB), NOSPLIT, $0-56
+	MOVQ  rows_base+0(FP), AX
+	MOVQ  fingerprints_base+24(FP), CX
+	MOVQ  team+48(FP), DX
+	MOVQ  (DX), BX
+	MOVQ  8(DX), SI
+	VMOVD 16(DX), X0
+	MOVQ  24(DX), DI
+	MOVQ  32(DX), R8
+	VMOVD 40(DX), X1
+	MOVQ  48(DX), R9
+	MOVQ  56(DX), R10
+	VMOVD 64(DX), X2
+	MOVQ  72(DX), R11
+	MOVQ  80(DX), R12
+	VMOVD 88(DX), X3
+
+step:
+	XORL   R13, R13
+	MOVQ   (AX)(BX*8), R14
+	ORQ    R14, R13
+	XORQ   SI, R14
+	JEQ    done
+	VMOVD  (CX)(BX*4), X4
+	VPXOR  X4, X0, X0
+	TZCNTQ R14, SI
+	ADDQ   SI, BX
+	SHRXQ  SI, R14, SI
+	MOVQ   (AX)(DI*8), R14
+	ORQ    R14, R13
+	XORQ   R8, R14
+	JEQ    done
+	VMOVD  (CX)(DI*4), X4
+	VPXOR  X4, X1, X1
+	TZCNTQ R14, R8
+	ADDQ   R8, DI
+	SHRXQ  R8, R14, R8
+	MOVQ   (AX)(R9*8), R14
+	ORQ    R14, R13
+	XORQ   R10, R14
+	JEQ    done
+	VMOVD  (CX)(R9*4), X4
+	VPXOR  X4, X2, X2
+	TZCNTQ R14, R10
+	ADDQ   R10, R9
+	SHRXQ  R10, R14, R10
+	MOVQ   (AX)(R11*8), R14
+	ORQ    R14, R13
+	XORQ   R12, R14
+	JEQ    done
+	VMOVD  (CX)(R11*4), X4
+	VPXOR  X4, X3, X3
+	TZCNTQ R14, R12
+	ADDQ   R12, R11
+	SHRXQ  R12, R14, R12
+	TESTQ  R13, R13
+	JNE    step
+
+done:
+	MOVQ  BX, (DX)
+	MOVQ  SI, 8(DX)
+	VMOVD X0, 16(DX)
+	MOVQ  DI, 24(DX)
+	MOVQ  R8, 32(DX)
+	VMOVD X1, 40(DX)
+	MOVQ  R9, 48(DX)
+	MOVQ  R10, 56(DX)
+	VMOVD X2, 64(DX)
+	MOVQ  R11, 72(DX)
+	MOVQ  R12, 80(DX)
+	VMOVD X3, 88(DX)
+	RET

@@ -57,3 +57,26 @@ func parities(first, second *[64]byte, inFirst, inSecond uint64) (got uint32) {
 }
 
 func parity(word uint64) uint32 { return uint32(bits.OnesCount64(word)) & 1 }
+
+// reduceGeneric subtracts a system's equations from a team's, until they start at
+// empty slots. It may stop sooner, and leaves no row 0. A step at an empty slot
+// changes nothing. Go has registers for two equations at a time.
+func reduceGeneric(rows []uint64, fingerprints []uint32, team *team) {
+	for i := 0; i < len(team); i += 2 {
+		reducePair(rows, fingerprints, (*[2]equation)(team[i:]))
+	}
+}
+
+func reducePair(rows []uint64, fingerprints []uint32, pair *[2]equation) {
+	fingerprints = fingerprints[:len(rows)]
+	a, b := pair[0], pair[1]
+	for rows[a.slot]|rows[b.slot] != 0 {
+		rowA, rowB := a.row^rows[a.slot], b.row^rows[b.slot]
+		if rowA == 0 || rowB == 0 {
+			break
+		}
+		a = equation{a.slot, rowA, a.fingerprint ^ fingerprints[a.slot]}.aligned()
+		b = equation{b.slot, rowB, b.fingerprint ^ fingerprints[b.slot]}.aligned()
+	}
+	pair[0], pair[1] = a, b
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/ribbonshape"
 )
 
@@ -64,18 +65,18 @@ func (s *system) addBucket(values []uint64) (code byte, refused int) {
 func (s *system) addOrUndo(values []uint64) (added bool) {
 	taken := s.taken[:0]
 	for len(values) > 0 {
-		var both [2]equation
-		pair := both[:min(len(values), len(both))]
-		for i := range pair {
+		var team team
+		members := team[:min(len(values), len(team))]
+		for i := range members {
 			value := values[len(values)-1-i]
-			pair[i].slot = s.start(value)
-			pair[i].row, pair[i].fingerprint = s.equation(value)
+			members[i].slot = s.start(value)
+			members[i].row, members[i].fingerprint = s.equation(value)
 		}
-		if values = values[:len(values)-len(pair)]; len(pair) == len(both) {
-			s.reduceBoth(&both)
+		if values = values[:len(values)-len(members)]; len(members) == len(team) {
+			reduce(s.rows, s.fingerprints, &team)
 		}
-		for _, e := range pair {
-			switch e = s.reduce(e); {
+		for i := range members {
+			switch e := s.settle(members[i]); {
 			case e.row != 0:
 				s.rows[e.slot], s.fingerprints[e.slot] = e.row, e.fingerprint
 				taken = append(taken, uint32(e.slot))
@@ -97,14 +98,18 @@ type equation struct {
 	fingerprint uint32
 }
 
+// A team is equations that are reduced side by side. Each step of one waits for its
+// last, so a few take little longer than one.
+type team [layout.RibbonTeam]equation
+
 // aligned moves e on to the first slot that its row, which is not 0, picks.
 func (e equation) aligned() equation {
 	skip := uint(bits.TrailingZeros64(e.row))
 	return equation{e.slot + skip, e.row >> (skip % 64), e.fingerprint}
 }
 
-// reduce subtracts equations from e until it starts at an empty slot, or its row is 0.
-func (s *system) reduce(e equation) equation {
+// settle subtracts equations from e until it starts at an empty slot, or its row is 0.
+func (s *system) settle(e equation) equation {
 	rows, fingerprints := s.rows, s.fingerprints[:len(s.rows)]
 	for ; rows[e.slot] != 0; e = e.aligned() {
 		e.fingerprint ^= fingerprints[e.slot]
@@ -113,23 +118,6 @@ func (s *system) reduce(e equation) equation {
 		}
 	}
 	return e
-}
-
-// reduceBoth does most of reduce's work for two equations. Each step waits for
-// the last, so two side by side take little longer than one. A step at an empty
-// slot changes nothing.
-func (s *system) reduceBoth(both *[2]equation) {
-	rows, fingerprints := s.rows, s.fingerprints[:len(s.rows)]
-	a, b := both[0], both[1]
-	for rows[a.slot]|rows[b.slot] != 0 {
-		rowA, rowB := a.row^rows[a.slot], b.row^rows[b.slot]
-		if rowA == 0 || rowB == 0 {
-			break
-		}
-		a = equation{a.slot, rowA, a.fingerprint ^ fingerprints[a.slot]}.aligned()
-		b = equation{b.slot, rowB, b.fingerprint ^ fingerprints[b.slot]}.aligned()
-	}
-	both[0], both[1] = a, b
 }
 
 // solve fills the panels, from the last slot back. A slot with no equation gets 0.

@@ -11,11 +11,12 @@ import (
 	"github.com/bloom/bloom/internal/layout"
 )
 
-// Kernels emits a query for each unit.
+// Kernels emits a query for each unit, and the inner loop of a build.
 func Kernels() {
 	for _, u := range emit.Units {
 		query(u)
 	}
+	reduce()
 }
 
 // The fields of a located group, in the frame.

@@ -15,3 +15,6 @@ const (
 	// filter is padded so that it can do so in its last panel.
 	RibbonColumns = 8
 )
+
+// RibbonTeam is how many equations a build reduces side by side.
+const RibbonTeam = 4
