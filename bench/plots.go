@@ -15,6 +15,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/internal/cuckooplan"
+	"github.com/bloom/bloom/internal/ribbonshape"
 	"github.com/bloom/bloom/internal/splitblock"
 )
 
@@ -97,11 +99,14 @@ func addLine(p *plot.Plot, name string, points plotter.XYs, c color.Color, dashe
 func spacePlot() *plot.Plot {
 	const keys, mostBits = 10_000_000, 70
 	p := newPlot("Memory for a rate (lower is smaller)", "false-positive rate", "bits a key")
-	var ours, parquet, optimum plotter.XYs
+	var ours, parquet, optimum, cuckoo, ribbon plotter.XYs
 	var rates plot.ConstantTicks
 	for step := 10; step <= 90; step++ {
 		rate := math.Pow(10, -float64(step)/10)
 		ours = append(ours, plotter.XY{X: rate, Y: 8 * float64(must(bloom.PlanFor(keys, rate)).Bytes) / keys})
+		cuckoo = append(cuckoo, plotter.XY{X: rate, Y: 8 * float64(must(cuckooplan.For(keys, rate)).Bytes()) / keys})
+		shape := must(ribbonshape.Expected(keys, rate))
+		ribbon = append(ribbon, plotter.XY{X: rate, Y: 8 * float64(shape.Bytes()) / keys})
 		optimum = append(optimum, plotter.XY{X: rate, Y: -math.Log2(rate) / math.Ln2})
 		if cents := sort.Search(100*mostBits, func(c int) bool { return splitblock.Rate(25600/float64(c+1)) <= rate }); cents < 100*mostBits {
 			parquet = append(parquet, plotter.XY{X: rate, Y: float64(cents) / 100})
@@ -111,8 +116,10 @@ func spacePlot() *plot.Plot {
 		}
 	}
 	addLine(p, "Parquet's 256-bit blocks", parquet, orange, false)
+	addLine(p, "cuckoo", cuckoo, pink, false)
 	addLine(p, "bloom", ours, blue, false)
 	addLine(p, "textbook filter", optimum, color.Gray{90}, true)
+	addLine(p, "ribbon", ribbon, green, false)
 	p.X.Tick.Marker, p.Y.Min = rates, 0
 	return p
 }
