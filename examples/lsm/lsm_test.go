@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -36,8 +37,26 @@ func TestReopenedDatabaseUsesItsFilters(t *testing.T) {
 
 func TestImpossibleRateLosesNoKey(t *testing.T) {
 	keys := makeKeys(100)
-	if _, err := trial(policy(0), keys, makeAbsent(keys, 100)); err != nil {
-		t.Error(err)
+	for _, p := range []pebble.FilterPolicy{policy(0), ribbonPolicy(0)} {
+		if _, err := trial(p, keys, makeAbsent(keys, 100)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestRibbonTakesFewerBytes(t *testing.T) {
+	keys := makeKeys(8000)
+	absent := makeAbsent(keys, 2000)
+	blocked, blockedErr := trial(policy(0.01), keys, absent)
+	ribbon, ribbonErr := trial(ribbonPolicy(0.01), keys, absent)
+	if err := errors.Join(blockedErr, ribbonErr); err != nil {
+		t.Fatal(err)
+	}
+	if ribbon.filterBytes < 7000 || ribbon.filterBytes > blocked.filterBytes*8/10 {
+		t.Errorf("ribbon filters take %d bytes, and Bloom filters %d", ribbon.filterBytes, blocked.filterBytes)
+	}
+	if ribbon.probes < int64(len(absent)) || ribbon.passed > ribbon.probes/80 {
+		t.Errorf("%d of %d probes passed, want about 0.8%%", ribbon.passed, ribbon.probes)
 	}
 }
 

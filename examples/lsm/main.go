@@ -1,7 +1,7 @@
 // Lsm gives a Pebble database a filter for each table, so that a lookup skips
 // the tables that lack its key. It writes the database, reopens it, and counts
-// the reads against no filter and against Pebble's own. It ends with multi-gets,
-// which ask all the tables' filters in one call.
+// the bytes and the wasted reads of Bloom filters, ribbon filters and Pebble's own.
+// It ends with multi-gets, which ask all the tables' filters in one call.
 package main
 
 import (
@@ -39,7 +39,7 @@ func run(keysPath string) (err error) {
 	absent := makeAbsent(keys, 50_000)
 
 	fmt.Printf("%d keys stored; after reopening, %d lookups of absent keys\n\n", len(keys), len(absent))
-	fmt.Printf("%-16s %10s %16s %12s\n", "filter", "bits a key", "false positives", "blocks read")
+	fmt.Printf("%-16s %10s %10s %16s %13s %12s\n", "filter", "bytes", "bits a key", "false positives", "wasted reads", "blocks read")
 	for _, c := range []struct {
 		name   string
 		filter pebble.FilterPolicy
@@ -47,22 +47,26 @@ func run(keysPath string) (err error) {
 		{"none", pebble.NoFilterPolicy},
 		{"Pebble, 10 bits", pebblebloom.FilterPolicy(10)},
 		{"bloom, 1%", policy(0.01)},
+		{"ribbon, 1%", ribbonPolicy(0.01)},
 		{"Pebble, 20 bits", pebblebloom.FilterPolicy(20)},
 		{"bloom, 0.01%", policy(0.0001)},
+		{"ribbon, 0.01%", ribbonPolicy(0.0001)},
 		{"Pebble, 32 bits", pebblebloom.FilterPolicy(32)},
 		{"bloom, 0.0001%", policy(0.000001)},
+		{"ribbon, 0.0001%", ribbonPolicy(0.000001)},
 	} {
 		r, err := trial(c.filter, keys, absent)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		rate := "-"
+		rate, wasted := "-", "-"
 		if r.probes > 0 {
-			rate = fmt.Sprintf("%.4f%%", 100*float64(r.passed)/float64(r.probes))
+			rate, wasted = fmt.Sprintf("%.4f%%", 100*float64(r.passed)/float64(r.probes)), fmt.Sprint(r.passed)
 		}
-		fmt.Printf("%-16s %10.1f %16s %12d\n", c.name, r.bitsPerKey, rate, r.blocksFromFiles)
+		fmt.Printf("%-16s %10d %10.1f %16s %13s %12d\n", c.name, r.filterBytes, r.bitsPerKey, rate, wasted, r.blocksFromFiles)
 	}
-	fmt.Println("\nBlocks read are block cache misses, with the filters' and indexes' own.")
+	fmt.Println("\nA wasted read is a search of a table whose filter passed an absent key.")
+	fmt.Println("Blocks read are block cache misses, with the filters' and indexes' own.")
 
 	lookups, seeks, err := multiGetTrial(keys, absent)
 	if err != nil {

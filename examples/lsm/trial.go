@@ -56,6 +56,7 @@ func write(dir string, filter pebble.FilterPolicy, keys []string) (err error) {
 
 // A result is what lookups of absent keys cost.
 type result struct {
+	filterBytes     uint64
 	bitsPerKey      float64
 	probes, passed  int64 // of the tables' filters
 	blocksFromFiles int64
@@ -83,7 +84,7 @@ func read(dir string, filter pebble.FilterPolicy, keys, absent []string) (r resu
 			return r, err
 		}
 	}
-	r.bitsPerKey, err = filterBitsPerKey(db)
+	r.filterBytes, r.bitsPerKey, err = filterSize(db)
 	return r, err
 }
 
@@ -102,14 +103,14 @@ func expect(db *pebble.DB, key string, want []byte) error {
 	return errors.Join(err, closer.Close())
 }
 
-func filterBitsPerKey(db *pebble.DB) (float64, error) {
+func filterSize(db *pebble.DB) (size uint64, bitsPerKey float64, err error) {
 	levels, err := db.SSTables(pebble.WithProperties())
-	var size, keys uint64
+	var keys uint64
 	for _, level := range levels {
 		for _, table := range level {
 			size += table.Properties.FilterSize
 			keys += table.Properties.NumEntries
 		}
 	}
-	return 8 * float64(size) / float64(keys), err
+	return size, 8 * float64(size) / float64(keys), err
 }
