@@ -11,11 +11,7 @@ import (
 	"github.com/bloom/bloom/internal/race"
 )
 
-//nolint:unused // The assembly reads these.
-var (
-	nearBlocks = cpu.NearBytes() / layout.BlockBytes // the largest filter that is not prefetched
-	activeTier = &cpu.Active
-)
+var activeTier = &cpu.Active //nolint:unused // The assembly reads it.
 
 // The assembly jumps to these.
 var _ = [...]func(*table, uint64) bool{queryHashGeneric, queryIntGeneric, addHashGeneric, addIntGeneric}
@@ -24,6 +20,7 @@ var _ = [...]func(*table, uint64) bool{queryHashGeneric, queryIntGeneric, addHas
 var (
 	_ [layout.TableIntFlip]byte = [unsafe.Offsetof(table{}.intFlip)]byte{}
 	_ [layout.TableBlocks]byte  = [unsafe.Offsetof(table{}.blocks)]byte{}
+	_ [layout.TableSeed]byte    = [unsafe.Offsetof(table{}.seed)]byte{}
 	_ [layout.TableRounds]byte  = [unsafe.Offsetof(table{}.rounds)]byte{}
 )
 
@@ -136,27 +133,28 @@ func countBits(blocks []block) (setBits, patterns uint64) {
 // Kernels that hash their keys as they go. The twin of each is a hashing kernel
 // followed by a batch kernel, and it assumes what those two do. Short keys have 9
 // to 16 bytes, and data ends with the last. Packed ones also have a stride of at most 16.
+// A flip is the TinyFlip of the seed.
 
 //go:noescape
-func queryIntsAVX2(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+func queryIntsAVX2(blocks []block, keys []uint64, flip uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func queryIntsAVX512(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+func queryIntsAVX512(blocks []block, keys []uint64, flip uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func queryIntsVBMI(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+func queryIntsVBMI(blocks []block, keys []uint64, flip uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func addIntsAVX2(blocks []block, keys []uint64, seed uint64)
+func addIntsAVX2(blocks []block, keys []uint64, flip uint64)
 
 //go:noescape
-func addIntsAVX512(blocks []block, keys []uint64, seed uint64)
+func addIntsAVX512(blocks []block, keys []uint64, flip uint64)
 
 //go:noescape
-func testAndAddIntsAVX2(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+func testAndAddIntsAVX2(blocks []block, keys []uint64, flip uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
-func testAndAddIntsAVX512(blocks []block, keys []uint64, seed uint64, found *batch.Bitset) (hits int)
+func testAndAddIntsAVX512(blocks []block, keys []uint64, flip uint64, found *batch.Bitset) (hits int)
 
 //go:noescape
 func queryShortAVX2(blocks []block, data []byte, keys, width, stride int, seed uint64, found *batch.Bitset) (hits int)
@@ -202,19 +200,19 @@ func (t *table) probeInts(op operation, keys []uint64, found *batch.Bitset) (hit
 	race.Read(keys)
 	switch avx2 := cpu.Active == cpu.AVX2; {
 	case op == opQuery && avx2:
-		return queryIntsAVX2(t.blocks, keys, t.seed, found)
+		return queryIntsAVX2(t.blocks, keys, t.intFlip, found)
 	case op == opQuery && cpu.Active == cpu.VBMI:
-		return queryIntsVBMI(t.blocks, keys, t.seed, found)
+		return queryIntsVBMI(t.blocks, keys, t.intFlip, found)
 	case op == opQuery:
-		return queryIntsAVX512(t.blocks, keys, t.seed, found)
+		return queryIntsAVX512(t.blocks, keys, t.intFlip, found)
 	case op == opTestAndAdd && avx2:
-		return testAndAddIntsAVX2(t.blocks, keys, t.seed, found)
+		return testAndAddIntsAVX2(t.blocks, keys, t.intFlip, found)
 	case op == opTestAndAdd:
-		return testAndAddIntsAVX512(t.blocks, keys, t.seed, found)
+		return testAndAddIntsAVX512(t.blocks, keys, t.intFlip, found)
 	case avx2:
-		addIntsAVX2(t.blocks, keys, t.seed)
+		addIntsAVX2(t.blocks, keys, t.intFlip)
 	default:
-		addIntsAVX512(t.blocks, keys, t.seed)
+		addIntsAVX512(t.blocks, keys, t.intFlip)
 	}
 	return 0
 }

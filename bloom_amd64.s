@@ -1881,17 +1881,10 @@ drain:
 	VZEROUPPER
 	RET
 
-// func queryIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func queryIntsAVX2(blocks [][64]byte, keys []uint64, flip uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·queryIntsAVX2(SB), $2112-72
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ flip+48(FP), Y0
 	VPBROADCASTD x0000000000000008<>+0(SB), Y1
 	MOVQ         keys_base+24(FP), AX
 	MOVQ         keys_len+32(FP), CX
@@ -2638,17 +2631,10 @@ DATA rotate24<>+16(SB)/8, $0x0403020100070605
 DATA rotate24<>+24(SB)/8, $0x0c0b0a09080f0e0d
 GLOBL rotate24<>(SB), RODATA|NOPTR, $32
 
-// func addIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64)
+// func addIntsAVX2(blocks [][64]byte, keys []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·addIntsAVX2(SB), $2112-56
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ flip+48(FP), Y0
 	VPBROADCASTD x0000000000000008<>+0(SB), Y1
 	MOVQ         keys_base+24(FP), AX
 	MOVQ         keys_len+32(FP), CX
@@ -3291,17 +3277,10 @@ drain:
 	VZEROUPPER
 	RET
 
-// func testAndAddIntsAVX2(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func testAndAddIntsAVX2(blocks [][64]byte, keys []uint64, flip uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·testAndAddIntsAVX2(SB), $2112-72
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ flip+48(FP), Y0
 	VPBROADCASTD x0000000000000008<>+0(SB), Y1
 	MOVQ         keys_base+24(FP), AX
 	MOVQ         keys_len+32(FP), CX
@@ -4172,16 +4151,11 @@ drain:
 // func queryShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·queryShortAVX2(SB), $2112-96
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Y0
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ seed+72(FP), Y1
+	VPADDQ       lanes6782737bea4239b9<>+0(SB), Y1, Y2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Y3
+	VPSUBQ       Y1, Y3, Y1
 	MOVQ         keys+48(FP), AX
 	MOVQ         blocks_base+0(FP), CX
 	LEAQ         63(SP), DX
@@ -4224,8 +4198,8 @@ fill:
 	VPBLENDD     $0xcc, Y7, Y6, Y6
 	VPBLENDD     $0xf0, Y6, Y5, Y5
 	LEAQ         (R10)(R12*4), R10
-	VPXOR        Y1, Y4, Y4
-	VPXOR        Y2, Y5, Y5
+	VPXOR        Y2, Y4, Y4
+	VPXOR        Y1, Y5, Y5
 	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
 	VPADDQ       Y5, Y6, Y6
 	VPADDQ       Y0, Y6, Y6
@@ -4268,8 +4242,8 @@ fill:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R10)(R12*4), R10
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -4408,8 +4382,8 @@ far:
 	VPBLENDD     $0xcc, Y7, Y6, Y6
 	VPBLENDD     $0xf0, Y6, Y5, Y5
 	LEAQ         (R9)(R11*4), R9
-	VPXOR        Y1, Y4, Y4
-	VPXOR        Y2, Y5, Y5
+	VPXOR        Y2, Y4, Y4
+	VPXOR        Y1, Y5, Y5
 	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
 	VPADDQ       Y5, Y6, Y6
 	VPADDQ       Y0, Y6, Y6
@@ -4485,8 +4459,8 @@ far:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R9)(R13*4), R9
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -4727,8 +4701,8 @@ near:
 	VPBLENDD     $0xcc, Y7, Y6, Y6
 	VPBLENDD     $0xf0, Y6, Y5, Y5
 	LEAQ         (R9)(R11*4), R9
-	VPXOR        Y1, Y4, Y4
-	VPXOR        Y2, Y5, Y5
+	VPXOR        Y2, Y4, Y4
+	VPXOR        Y1, Y5, Y5
 	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
 	VPADDQ       Y5, Y6, Y6
 	VPADDQ       Y0, Y6, Y6
@@ -4797,8 +4771,8 @@ near:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R9)(R13*4), R9
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -5073,6 +5047,15 @@ drain:
 	VZEROUPPER
 	RET
 
+DATA lanes6782737bea4239b9<>+0(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+8(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+16(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+24(SB)/8, $0x6782737bea4239b9
+GLOBL lanes6782737bea4239b9<>(SB), RODATA|NOPTR, $32
+
+DATA xaf56bc3b0996523a<>+0(SB)/8, $0xaf56bc3b0996523a
+GLOBL xaf56bc3b0996523a<>(SB), RODATA|NOPTR, $8
+
 DATA reverseWords<>+0(SB)/8, $0x0001020304050607
 DATA reverseWords<>+8(SB)/8, $0x08090a0b0c0d0e0f
 DATA reverseWords<>+16(SB)/8, $0x0001020304050607
@@ -5104,16 +5087,11 @@ GLOBL lanes1656679116566791<>(SB), RODATA|NOPTR, $32
 // func addShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·addShortAVX2(SB), $2112-80
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Y0
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ seed+72(FP), Y1
+	VPADDQ       lanes6782737bea4239b9<>+0(SB), Y1, Y2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Y3
+	VPSUBQ       Y1, Y3, Y1
 	MOVQ         keys+48(FP), AX
 	MOVQ         blocks_base+0(FP), CX
 	LEAQ         63(SP), DX
@@ -5155,8 +5133,8 @@ fill:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R8)(R10*4), R8
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -5199,8 +5177,8 @@ fill:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (R8)(R10*4), R8
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -5339,8 +5317,8 @@ far:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (DI)(R9*4), DI
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -5411,8 +5389,8 @@ far:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (DI)(R10*4), DI
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -5635,8 +5613,8 @@ near:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (DI)(R9*4), DI
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -5700,8 +5678,8 @@ near:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (DI)(R10*4), DI
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -5925,16 +5903,11 @@ drain:
 // func testAndAddShortAVX2(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX2, BMI2, CMOV, MMX+, POPCNT
 TEXT ·testAndAddShortAVX2(SB), $2112-96
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Y0
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ seed+72(FP), Y1
+	VPADDQ       lanes6782737bea4239b9<>+0(SB), Y1, Y2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Y3
+	VPSUBQ       Y1, Y3, Y1
 	MOVQ         keys+48(FP), AX
 	MOVQ         blocks_base+0(FP), CX
 	LEAQ         63(SP), DX
@@ -5978,8 +5951,8 @@ fill:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R10)(R12*4), R10
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -6022,8 +5995,8 @@ fill:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (R10)(R12*4), R10
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -6162,8 +6135,8 @@ far:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R9)(R11*4), R9
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -6251,8 +6224,8 @@ far:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (R9)(R13*4), R9
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -6528,8 +6501,8 @@ near:
 	VPBLENDD     $0xcc, Y8, Y7, Y7
 	VPBLENDD     $0xf0, Y7, Y6, Y6
 	LEAQ         (R9)(R11*4), R9
-	VPXOR        Y1, Y5, Y5
-	VPXOR        Y2, Y6, Y6
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
 	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
 	VPADDQ       Y6, Y7, Y7
 	VPADDQ       Y0, Y7, Y7
@@ -6610,8 +6583,8 @@ near:
 	VPBLENDD     $0xcc, Y9, Y8, Y8
 	VPBLENDD     $0xf0, Y8, Y7, Y7
 	LEAQ         (R9)(R13*4), R9
-	VPXOR        Y1, Y6, Y6
-	VPXOR        Y2, Y7, Y7
+	VPXOR        Y2, Y6, Y6
+	VPXOR        Y1, Y7, Y7
 	VPSHUFB      reverseWords<>+0(SB), Y6, Y8
 	VPADDQ       Y7, Y8, Y8
 	VPADDQ       Y0, Y8, Y8
@@ -8085,16 +8058,10 @@ drain:
 	VZEROUPPER
 	RET
 
-// func queryIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func queryIntsAVX512(blocks [][64]byte, keys []uint64, flip uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
 TEXT ·queryIntsAVX512(SB), $2112-72
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ flip+48(FP), Z0
 	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         keys_base+24(FP), AX
@@ -8482,16 +8449,10 @@ drain:
 DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
 GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
 
-// func addIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64)
+// func addIntsAVX512(blocks [][64]byte, keys []uint64, flip uint64)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·addIntsAVX512(SB), $2112-56
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ flip+48(FP), Z0
 	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         keys_base+24(FP), AX
@@ -8816,16 +8777,10 @@ drain:
 	VZEROUPPER
 	RET
 
-// func testAndAddIntsAVX512(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func testAndAddIntsAVX512(blocks [][64]byte, keys []uint64, flip uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
 TEXT ·testAndAddIntsAVX512(SB), $2112-72
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ flip+48(FP), Z0
 	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         keys_base+24(FP), AX
@@ -9330,14 +9285,12 @@ drain:
 // func queryShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
 TEXT ·queryShortAVX512(SB), $2112-96
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z0
-	VPBROADCASTQ CX, Z1
-	VPBROADCASTQ DX, Z2
+	VPBROADCASTQ seed+72(FP), Z1
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z3
+	VPSUBQ       Z1, Z3, Z1
 	VMOVDQU64    reverseWords<>+0(SB), Z3
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
@@ -9403,8 +9356,8 @@ fill:
 	LEAQ         (R9)(R11*4), R9
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -9589,8 +9542,8 @@ far:
 	LEAQ            (R9)(R11*4), R9
 	VMOVDQA64       Z11, K7, Z9
 	VMOVDQA64       Z12, K7, Z10
-	VPXORQ          Z1, Z9, Z9
-	VPXORQ          Z2, Z10, Z10
+	VPXORQ          Z2, Z9, Z9
+	VPXORQ          Z1, Z10, Z10
 	VPSHUFB         Z3, Z9, Z11
 	VPADDQ          Z10, Z11, Z11
 	VPADDQ          Z0, Z11, Z11
@@ -9765,8 +9718,8 @@ near:
 	LEAQ            (R9)(R11*4), R9
 	VMOVDQA64       Z11, K7, Z9
 	VMOVDQA64       Z12, K7, Z10
-	VPXORQ          Z1, Z9, Z9
-	VPXORQ          Z2, Z10, Z10
+	VPXORQ          Z2, Z9, Z9
+	VPXORQ          Z1, Z10, Z10
 	VPSHUFB         Z3, Z9, Z11
 	VPADDQ          Z10, Z11, Z11
 	VPADDQ          Z0, Z11, Z11
@@ -9897,6 +9850,9 @@ drain:
 	VZEROUPPER
 	RET
 
+DATA x6782737bea4239b9<>+0(SB)/8, $0x6782737bea4239b9
+GLOBL x6782737bea4239b9<>(SB), RODATA|NOPTR, $8
+
 DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
 GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8
 
@@ -9915,14 +9871,12 @@ GLOBL x00000000000000f0<>(SB), RODATA|NOPTR, $8
 // func addShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·addShortAVX512(SB), $2112-80
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z0
-	VPBROADCASTQ CX, Z1
-	VPBROADCASTQ DX, Z2
+	VPBROADCASTQ seed+72(FP), Z1
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z3
+	VPSUBQ       Z1, Z3, Z1
 	VMOVDQU64    reverseWords<>+0(SB), Z3
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
@@ -9986,8 +9940,8 @@ fill:
 	LEAQ         (DI)(R9*4), DI
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -10157,8 +10111,8 @@ far:
 	LEAQ         (DI)(R9*4), DI
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -10318,8 +10272,8 @@ near:
 	LEAQ         (DI)(R9*4), DI
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -10424,14 +10378,12 @@ drain:
 // func testAndAddShortAVX512(blocks [][64]byte, data []byte, keys int, width int, stride int, seed uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+, POPCNT
 TEXT ·testAndAddShortAVX512(SB), $2112-96
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z0
-	VPBROADCASTQ CX, Z1
-	VPBROADCASTQ DX, Z2
+	VPBROADCASTQ seed+72(FP), Z1
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z3
+	VPSUBQ       Z1, Z3, Z1
 	VMOVDQU64    reverseWords<>+0(SB), Z3
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
@@ -10497,8 +10449,8 @@ fill:
 	LEAQ         (R9)(R11*4), R9
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -10722,8 +10674,8 @@ far:
 	LEAQ         (R9)(R11*4), R9
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -10937,8 +10889,8 @@ near:
 	LEAQ         (R9)(R11*4), R9
 	VMOVDQA64    Z11, K7, Z9
 	VMOVDQA64    Z12, K7, Z10
-	VPXORQ       Z1, Z9, Z9
-	VPXORQ       Z2, Z10, Z10
+	VPXORQ       Z2, Z9, Z9
+	VPXORQ       Z1, Z10, Z10
 	VPSHUFB      Z3, Z9, Z11
 	VPADDQ       Z10, Z11, Z11
 	VPADDQ       Z0, Z11, Z11
@@ -11417,16 +11369,10 @@ GLOBL x8888888888888888<>(SB), RODATA|NOPTR, $8
 DATA x000000000000aaaa<>+0(SB)/8, $0x000000000000aaaa
 GLOBL x000000000000aaaa<>(SB), RODATA|NOPTR, $8
 
-// func queryIntsVBMI(blocks [][64]byte, keys []uint64, seed uint64, found *[128]byte) (hits int)
+// func queryIntsVBMI(blocks [][64]byte, keys []uint64, flip uint64, found *[128]byte) (hits int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·queryIntsVBMI(SB), $2112-72
-	MOVQ         seed+48(FP), AX
-	MOVL         AX, CX
-	BSWAPQ       CX
-	XORQ         AX, CX
-	MOVQ         $0xc73ab174c5ecd5a2, AX
-	SUBQ         CX, AX
-	VPBROADCASTQ AX, Z0
+	VPBROADCASTQ flip+48(FP), Z0
 	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         keys_base+24(FP), AX
@@ -11758,14 +11704,12 @@ drain:
 TEXT ·queryPackedVBMI(SB), $2112-96
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z2
-	VPBROADCASTQ CX, Z3
-	VPBROADCASTQ DX, Z4
+	VPBROADCASTQ seed+72(FP), Z3
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z4
+	VPADDQ       Z4, Z3, Z4
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z5
+	VPSUBQ       Z3, Z5, Z3
 	VMOVDQU64    reverseWords<>+0(SB), Z5
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
@@ -11815,8 +11759,8 @@ fill:
 	VPERMI2B   Z13, Z12, Z14
 	VMOVDQA64  Z0, Z15
 	VPERMI2B   Z13, Z12, Z15
-	VPXORQ     Z3, Z14, Z12
-	VPXORQ     Z4, Z15, Z13
+	VPXORQ     Z4, Z14, Z12
+	VPXORQ     Z3, Z15, Z13
 	VPSHUFB    Z5, Z12, Z14
 	VPADDQ     Z13, Z14, Z14
 	VPADDQ     Z2, Z14, Z14
@@ -11946,8 +11890,8 @@ far:
 	VPERMI2B       Z13, Z12, Z14
 	VMOVDQA64      Z0, Z15
 	VPERMI2B       Z13, Z12, Z15
-	VPXORQ         Z3, Z14, Z12
-	VPXORQ         Z4, Z15, Z13
+	VPXORQ         Z4, Z14, Z12
+	VPXORQ         Z3, Z15, Z13
 	VPSHUFB        Z5, Z12, Z14
 	VPADDQ         Z13, Z14, Z14
 	VPADDQ         Z2, Z14, Z14
@@ -12067,8 +12011,8 @@ near:
 	VPERMI2B       Z13, Z12, Z14
 	VMOVDQA64      Z0, Z15
 	VPERMI2B       Z13, Z12, Z15
-	VPXORQ         Z3, Z14, Z12
-	VPXORQ         Z4, Z15, Z13
+	VPXORQ         Z4, Z14, Z12
+	VPXORQ         Z3, Z15, Z13
 	VPSHUFB        Z5, Z12, Z14
 	VPADDQ         Z13, Z14, Z14
 	VPADDQ         Z2, Z14, Z14
@@ -12215,14 +12159,12 @@ GLOBL xf7f7f7f7f7f7f7f8<>(SB), RODATA|NOPTR, $8
 TEXT ·addPackedVBMI(SB), $2112-80
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z2
-	VPBROADCASTQ CX, Z3
-	VPBROADCASTQ DX, Z4
+	VPBROADCASTQ seed+72(FP), Z3
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z4
+	VPADDQ       Z4, Z3, Z4
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z5
+	VPSUBQ       Z3, Z5, Z3
 	VMOVDQU64    reverseWords<>+0(SB), Z5
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
@@ -12265,8 +12207,8 @@ fill:
 	VPERMI2B   Z12, Z11, Z13
 	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z3, Z13, Z11
-	VPXORQ     Z4, Z14, Z12
+	VPXORQ     Z4, Z13, Z11
+	VPXORQ     Z3, Z14, Z12
 	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
 	VPADDQ     Z2, Z13, Z13
@@ -12402,8 +12344,8 @@ far:
 	VPERMI2B   Z12, Z11, Z13
 	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z3, Z13, Z11
-	VPXORQ     Z4, Z14, Z12
+	VPXORQ     Z4, Z13, Z11
+	VPXORQ     Z3, Z14, Z12
 	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
 	VPADDQ     Z2, Z13, Z13
@@ -12529,8 +12471,8 @@ near:
 	VPERMI2B  Z12, Z11, Z13
 	VMOVDQA64 Z0, Z14
 	VPERMI2B  Z12, Z11, Z14
-	VPXORQ    Z3, Z13, Z11
-	VPXORQ    Z4, Z14, Z12
+	VPXORQ    Z4, Z13, Z11
+	VPXORQ    Z3, Z14, Z12
 	VPSHUFB   Z5, Z11, Z13
 	VPADDQ    Z12, Z13, Z13
 	VPADDQ    Z2, Z13, Z13
@@ -12637,14 +12579,12 @@ drain:
 TEXT ·testAndAddPackedVBMI(SB), $2112-96
 	VPBROADCASTQ width+56(FP), Z0
 	VPBROADCASTQ stride+64(FP), Z1
-	MOVQ         seed+72(FP), AX
-	MOVQ         $0x6782737bea4239b9, CX
-	MOVQ         $0xaf56bc3b0996523a, DX
-	ADDQ         AX, CX
-	SUBQ         AX, DX
 	VPBROADCASTQ width+56(FP), Z2
-	VPBROADCASTQ CX, Z3
-	VPBROADCASTQ DX, Z4
+	VPBROADCASTQ seed+72(FP), Z3
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z4
+	VPADDQ       Z4, Z3, Z4
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z5
+	VPSUBQ       Z3, Z5, Z3
 	VMOVDQU64    reverseWords<>+0(SB), Z5
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z6
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z7
@@ -12689,8 +12629,8 @@ fill:
 	VPERMI2B   Z12, Z11, Z13
 	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z3, Z13, Z11
-	VPXORQ     Z4, Z14, Z12
+	VPXORQ     Z4, Z13, Z11
+	VPXORQ     Z3, Z14, Z12
 	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
 	VPADDQ     Z2, Z13, Z13
@@ -12880,8 +12820,8 @@ far:
 	VPERMI2B   Z12, Z11, Z13
 	VMOVDQA64  Z0, Z14
 	VPERMI2B   Z12, Z11, Z14
-	VPXORQ     Z3, Z13, Z11
-	VPXORQ     Z4, Z14, Z12
+	VPXORQ     Z4, Z13, Z11
+	VPXORQ     Z3, Z14, Z12
 	VPSHUFB    Z5, Z11, Z13
 	VPADDQ     Z12, Z13, Z13
 	VPADDQ     Z2, Z13, Z13
@@ -13061,8 +13001,8 @@ near:
 	VPERMI2B  Z12, Z11, Z13
 	VMOVDQA64 Z0, Z14
 	VPERMI2B  Z12, Z11, Z14
-	VPXORQ    Z3, Z13, Z11
-	VPXORQ    Z4, Z14, Z12
+	VPXORQ    Z4, Z13, Z11
+	VPXORQ    Z3, Z14, Z12
 	VPSHUFB   Z5, Z11, Z13
 	VPADDQ    Z12, Z13, Z13
 	VPADDQ    Z2, Z13, Z13
@@ -13358,35 +13298,35 @@ TEXT ·queryIntAVX2(SB), NOSPLIT, $0-17
 	JEQ   twin
 	TESTQ CX, CX
 	JEQ   twin
-	RORXQ $0x20, key+8(FP), BX
-	XORQ  40(AX), BX
-	MOVQ  $0x9fb21c651e98df25, SI
-	RORXQ $0x0f, BX, DI
-	RORXQ $0x28, BX, DX
-	XORQ  DI, BX
-	XORQ  DX, BX
-	IMULQ SI, BX
-	MOVQ  BX, DI
+	MOVQ  $0x9fb21c651e98df25, BX
+	RORXQ $0x20, key+8(FP), SI
+	XORQ  40(AX), SI
+	RORXQ $0x0f, SI, DI
+	RORXQ $0x28, SI, DX
+	XORQ  DI, SI
+	XORQ  DX, SI
+	IMULQ BX, SI
+	MOVQ  SI, DI
 	SHRQ  $0x23, DI
 	ADDQ  $0x08, DI
-	XORQ  DI, BX
-	IMULQ SI, BX
-	MOVQ  BX, DX
+	XORQ  DI, SI
+	IMULQ BX, SI
+	MOVQ  SI, DX
 	SHRQ  $0x1c, DX
-	XORQ  DX, BX
-	MOVQ  $0xd1342543de82ef95, SI
+	XORQ  DX, SI
+	MOVQ  $0xd1342543de82ef95, BX
 
 round:
-	IMULQ        SI, BX
+	IMULQ        BX, SI
 	MOVQ         8(AX), DX
-	MULXQ        BX, DX, DX
+	MULXQ        SI, DX, DX
 	SHLQ         $0x06, DX
 	ADDQ         (AX), DX
-	MOVQ         BX, DI
+	MOVQ         SI, DI
 	SHRQ         $0x20, DI
-	XORQ         DI, BX
-	MOVQ         BX, DI
-	IMULQ        SI, DI
+	XORQ         DI, SI
+	MOVQ         SI, DI
+	IMULQ        BX, DI
 	ANDNQ        x3f3f3f3f3f3f3f3f<>+0(SB), DI, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Y0
@@ -13423,38 +13363,38 @@ TEXT ·addIntAVX2(SB), NOSPLIT, $0-17
 	JEQ          twin
 	TESTQ        CX, CX
 	JEQ          twin
-	RORXQ        $0x20, key+8(FP), BX
-	XORQ         40(AX), BX
-	MOVQ         $0x9fb21c651e98df25, SI
-	RORXQ        $0x0f, BX, DI
-	RORXQ        $0x28, BX, DX
-	XORQ         DI, BX
-	XORQ         DX, BX
-	IMULQ        SI, BX
-	MOVQ         BX, DI
+	MOVQ         $0x9fb21c651e98df25, BX
+	RORXQ        $0x20, key+8(FP), SI
+	XORQ         40(AX), SI
+	RORXQ        $0x0f, SI, DI
+	RORXQ        $0x28, SI, DX
+	XORQ         DI, SI
+	XORQ         DX, SI
+	IMULQ        BX, SI
+	MOVQ         SI, DI
 	SHRQ         $0x23, DI
 	ADDQ         $0x08, DI
-	XORQ         DI, BX
-	IMULQ        SI, BX
-	MOVQ         BX, DX
+	XORQ         DI, SI
+	IMULQ        BX, SI
+	MOVQ         SI, DX
 	SHRQ         $0x1c, DX
-	XORQ         DX, BX
-	MOVQ         $0xd1342543de82ef95, SI
+	XORQ         DX, SI
+	MOVQ         $0xd1342543de82ef95, BX
 	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
 	MOVQ         $0x00000001, DI
 	XORL         R8, R8
 
 round:
-	IMULQ        SI, BX
+	IMULQ        BX, SI
 	MOVQ         8(AX), DX
-	MULXQ        BX, DX, DX
+	MULXQ        SI, DX, DX
 	SHLQ         $0x06, DX
 	ADDQ         (AX), DX
-	MOVQ         BX, R9
+	MOVQ         SI, R9
 	SHRQ         $0x20, R9
-	XORQ         R9, BX
-	MOVQ         BX, R9
-	IMULQ        SI, R9
+	XORQ         R9, SI
+	MOVQ         SI, R9
+	IMULQ        BX, R9
 	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R9
 	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
@@ -13481,6 +13421,591 @@ round:
 
 twin:
 	JMP ·addIntGeneric+0(SB)
+
+// func queryBurstHashesAVX2(t *struct{}, keys []uint64, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI, BMI2, MMX+
+TEXT ·queryBurstHashesAVX2(SB), $240-48
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	XORL SI, SI
+
+locate:
+	MOVQ       (BX)(SI*8), DI
+	IMULQ      CX, DI
+	MOVQ       8(AX), DX
+	MULXQ      DI, DX, DX
+	SHLQ       $0x06, DX
+	ADDQ       (AX), DX
+	MOVQ       DI, R8
+	SHRQ       $0x20, R8
+	XORQ       R8, DI
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)
+	MOVQ       DX, (SP)(SI*8)
+	ANDNQ      x3f3f3f3f3f3f3f3f<>+0(SB), DI, DI
+	MOVQ       DI, 120(SP)(SI*8)
+	INCQ       SI
+	CMPQ       SI, keys_len+16(FP)
+	JLT        locate
+	MOVQ       out+32(FP), AX
+	XORL       CX, CX
+	XORL       DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y0
+	VPMOVZXBQ 124(SP)(DX*8), Y1
+	VMOVDQU   (SI), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(SI), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, SI
+	CMPL      SI, $0x0f
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys_len+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+40(FP)
+	VZEROUPPER
+	RET
+
+// func queryBurstIntsAVX2(t *struct{}, keys []uint64, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI, BMI2, MMX+
+TEXT ·queryBurstIntsAVX2(SB), $240-48
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	MOVQ $0x9fb21c651e98df25, SI
+	XORL DI, DI
+
+locate:
+	RORXQ      $0x20, (BX)(DI*8), R8
+	XORQ       40(AX), R8
+	RORXQ      $0x0f, R8, R9
+	RORXQ      $0x28, R8, DX
+	XORQ       R9, R8
+	XORQ       DX, R8
+	IMULQ      SI, R8
+	MOVQ       R8, R9
+	SHRQ       $0x23, R9
+	ADDQ       $0x08, R9
+	XORQ       R9, R8
+	IMULQ      SI, R8
+	MOVQ       R8, DX
+	SHRQ       $0x1c, DX
+	XORQ       DX, R8
+	IMULQ      CX, R8
+	MOVQ       8(AX), DX
+	MULXQ      R8, DX, DX
+	SHLQ       $0x06, DX
+	ADDQ       (AX), DX
+	MOVQ       R8, R9
+	SHRQ       $0x20, R9
+	XORQ       R9, R8
+	IMULQ      CX, R8
+	PREFETCHT0 (DX)
+	MOVQ       DX, (SP)(DI*8)
+	ANDNQ      x3f3f3f3f3f3f3f3f<>+0(SB), R8, R8
+	MOVQ       R8, 120(SP)(DI*8)
+	INCQ       DI
+	CMPQ       DI, keys_len+16(FP)
+	JLT        locate
+	MOVQ       out+32(FP), AX
+	XORL       CX, CX
+	XORL       DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y0
+	VPMOVZXBQ 124(SP)(DX*8), Y1
+	VMOVDQU   (SI), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(SI), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, SI
+	CMPL      SI, $0x0f
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys_len+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+40(FP)
+	VZEROUPPER
+	RET
+
+// func queryBurstShortAVX2(t *struct{}, first *byte, keys int, width int, stride int, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI, BMI2, MMX+
+TEXT ·queryBurstShortAVX2(SB), $240-56
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ first+8(FP), BX
+	MOVQ width+24(FP), SI
+	MOVQ $0x6782737bea4239b9, DI
+	MOVQ $0xaf56bc3b0996523a, R8
+	ADDQ 32(AX), DI
+	SUBQ 32(AX), R8
+	MOVQ $0x165667919e3779f9, R9
+	XORL R10, R10
+
+locate:
+	MOVQ       (BX), DX
+	MOVQ       -8(BX)(SI*1), R11
+	XORQ       DI, DX
+	XORQ       R8, R11
+	MOVQ       DX, R12
+	BSWAPQ     R12
+	ADDQ       SI, R12
+	ADDQ       R11, R12
+	MULXQ      R11, R11, DX
+	XORQ       DX, R11
+	ADDQ       R11, R12
+	MOVQ       R12, DX
+	SHRQ       $0x25, DX
+	XORQ       DX, R12
+	IMULQ      R9, R12
+	MOVQ       R12, DX
+	SHRQ       $0x20, DX
+	XORQ       DX, R12
+	ADDQ       stride+32(FP), BX
+	IMULQ      CX, R12
+	MOVQ       8(AX), DX
+	MULXQ      R12, DX, DX
+	SHLQ       $0x06, DX
+	ADDQ       (AX), DX
+	MOVQ       R12, R11
+	SHRQ       $0x20, R11
+	XORQ       R11, R12
+	MOVQ       R12, R11
+	IMULQ      CX, R11
+	PREFETCHT0 (DX)
+	MOVQ       DX, (SP)(R10*8)
+	ANDNQ      x3f3f3f3f3f3f3f3f<>+0(SB), R11, R11
+	MOVQ       R11, 120(SP)(R10*8)
+	INCQ       R10
+	CMPQ       R10, keys+16(FP)
+	JLT        locate
+	MOVQ       out+40(FP), AX
+	XORL       CX, CX
+	XORL       DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y0
+	VPMOVZXBQ 124(SP)(DX*8), Y1
+	VMOVDQU   (SI), Y2
+	VPSLLVQ   Y0, Y2, Y0
+	VMOVDQU   32(SI), Y2
+	VPSLLVQ   Y1, Y2, Y1
+	VPAND     Y1, Y0, Y0
+	VMOVMSKPD Y0, SI
+	CMPL      SI, $0x0f
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+48(FP)
+	VZEROUPPER
+	RET
+
+// func addBurstHashesAVX2(t *struct{}, keys []uint64)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·addBurstHashesAVX2(SB), $240-32
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	XORL SI, SI
+
+locate:
+	MOVQ         (BX)(SI*8), DI
+	IMULQ        CX, DI
+	MOVQ         8(AX), DX
+	MULXQ        DI, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         DI, R8
+	SHRQ         $0x20, R8
+	XORQ         R8, DI
+	IMULQ        CX, DI
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(SI*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), DI
+	MOVQ         DI, 120(SP)(SI*8)
+	INCQ         SI
+	CMPQ         SI, keys_len+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	XORL         AX, AX
+
+probe:
+	MOVQ      (SP)(AX*8), CX
+	VPMOVZXBQ 120(SP)(AX*8), Y1
+	VPMOVZXBQ 124(SP)(AX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (CX), Y1, Y1
+	VMOVDQU   Y1, (CX)
+	VPOR      32(CX), Y2, Y1
+	VMOVDQU   Y1, 32(CX)
+	INCQ      AX
+	CMPQ      AX, keys_len+16(FP)
+	JLT       probe
+	VZEROUPPER
+	RET
+
+// func addBurstIntsAVX2(t *struct{}, keys []uint64)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·addBurstIntsAVX2(SB), $240-32
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	MOVQ $0x9fb21c651e98df25, SI
+	XORL DI, DI
+
+locate:
+	RORXQ        $0x20, (BX)(DI*8), R8
+	XORQ         40(AX), R8
+	RORXQ        $0x0f, R8, R9
+	RORXQ        $0x28, R8, DX
+	XORQ         R9, R8
+	XORQ         DX, R8
+	IMULQ        SI, R8
+	MOVQ         R8, R9
+	SHRQ         $0x23, R9
+	ADDQ         $0x08, R9
+	XORQ         R9, R8
+	IMULQ        SI, R8
+	MOVQ         R8, DX
+	SHRQ         $0x1c, DX
+	XORQ         DX, R8
+	IMULQ        CX, R8
+	MOVQ         8(AX), DX
+	MULXQ        R8, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         R8, R9
+	SHRQ         $0x20, R9
+	XORQ         R9, R8
+	IMULQ        CX, R8
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(DI*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R8
+	MOVQ         R8, 120(SP)(DI*8)
+	INCQ         DI
+	CMPQ         DI, keys_len+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	XORL         AX, AX
+
+probe:
+	MOVQ      (SP)(AX*8), CX
+	VPMOVZXBQ 120(SP)(AX*8), Y1
+	VPMOVZXBQ 124(SP)(AX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (CX), Y1, Y1
+	VMOVDQU   Y1, (CX)
+	VPOR      32(CX), Y2, Y1
+	VMOVDQU   Y1, 32(CX)
+	INCQ      AX
+	CMPQ      AX, keys_len+16(FP)
+	JLT       probe
+	VZEROUPPER
+	RET
+
+// func addBurstShortAVX2(t *struct{}, first *byte, keys int, width int, stride int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·addBurstShortAVX2(SB), $240-40
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ first+8(FP), BX
+	MOVQ width+24(FP), SI
+	MOVQ $0x6782737bea4239b9, DI
+	MOVQ $0xaf56bc3b0996523a, R8
+	ADDQ 32(AX), DI
+	SUBQ 32(AX), R8
+	MOVQ $0x165667919e3779f9, R9
+	XORL R10, R10
+
+locate:
+	MOVQ         (BX), DX
+	MOVQ         -8(BX)(SI*1), R11
+	XORQ         DI, DX
+	XORQ         R8, R11
+	MOVQ         DX, R12
+	BSWAPQ       R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	MULXQ        R11, R11, DX
+	XORQ         DX, R11
+	ADDQ         R11, R12
+	MOVQ         R12, DX
+	SHRQ         $0x25, DX
+	XORQ         DX, R12
+	IMULQ        R9, R12
+	MOVQ         R12, DX
+	SHRQ         $0x20, DX
+	XORQ         DX, R12
+	ADDQ         stride+32(FP), BX
+	IMULQ        CX, R12
+	MOVQ         8(AX), DX
+	MULXQ        R12, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         R12, R11
+	SHRQ         $0x20, R11
+	XORQ         R11, R12
+	MOVQ         R12, R11
+	IMULQ        CX, R11
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(R10*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R11
+	MOVQ         R11, 120(SP)(R10*8)
+	INCQ         R10
+	CMPQ         R10, keys+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	XORL         AX, AX
+
+probe:
+	MOVQ      (SP)(AX*8), CX
+	VPMOVZXBQ 120(SP)(AX*8), Y1
+	VPMOVZXBQ 124(SP)(AX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VPOR      (CX), Y1, Y1
+	VMOVDQU   Y1, (CX)
+	VPOR      32(CX), Y2, Y1
+	VMOVDQU   Y1, 32(CX)
+	INCQ      AX
+	CMPQ      AX, keys+16(FP)
+	JLT       probe
+	VZEROUPPER
+	RET
+
+// func testAndAddBurstHashesAVX2(t *struct{}, keys []uint64, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·testAndAddBurstHashesAVX2(SB), $240-48
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	XORL SI, SI
+
+locate:
+	MOVQ         (BX)(SI*8), DI
+	IMULQ        CX, DI
+	MOVQ         8(AX), DX
+	MULXQ        DI, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         DI, R8
+	SHRQ         $0x20, R8
+	XORQ         R8, DI
+	IMULQ        CX, DI
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(SI*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), DI
+	MOVQ         DI, 120(SP)(SI*8)
+	INCQ         SI
+	CMPQ         SI, keys_len+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	MOVQ         out+32(FP), AX
+	XORL         CX, CX
+	XORL         DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y1
+	VPMOVZXBQ 124(SP)(DX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (SI), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (SI)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(SI), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(SI)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys_len+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+40(FP)
+	VZEROUPPER
+	RET
+
+// func testAndAddBurstIntsAVX2(t *struct{}, keys []uint64, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·testAndAddBurstIntsAVX2(SB), $240-48
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ keys_base+8(FP), BX
+	MOVQ $0x9fb21c651e98df25, SI
+	XORL DI, DI
+
+locate:
+	RORXQ        $0x20, (BX)(DI*8), R8
+	XORQ         40(AX), R8
+	RORXQ        $0x0f, R8, R9
+	RORXQ        $0x28, R8, DX
+	XORQ         R9, R8
+	XORQ         DX, R8
+	IMULQ        SI, R8
+	MOVQ         R8, R9
+	SHRQ         $0x23, R9
+	ADDQ         $0x08, R9
+	XORQ         R9, R8
+	IMULQ        SI, R8
+	MOVQ         R8, DX
+	SHRQ         $0x1c, DX
+	XORQ         DX, R8
+	IMULQ        CX, R8
+	MOVQ         8(AX), DX
+	MULXQ        R8, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         R8, R9
+	SHRQ         $0x20, R9
+	XORQ         R9, R8
+	IMULQ        CX, R8
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(DI*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R8
+	MOVQ         R8, 120(SP)(DI*8)
+	INCQ         DI
+	CMPQ         DI, keys_len+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	MOVQ         out+32(FP), AX
+	XORL         CX, CX
+	XORL         DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y1
+	VPMOVZXBQ 124(SP)(DX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (SI), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (SI)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(SI), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(SI)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys_len+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+40(FP)
+	VZEROUPPER
+	RET
+
+// func testAndAddBurstShortAVX2(t *struct{}, first *byte, keys int, width int, stride int, out *bool) (hits int)
+// Requires: AVX, AVX2, BMI2, MMX+
+TEXT ·testAndAddBurstShortAVX2(SB), $240-56
+	MOVQ t+0(FP), AX
+	MOVQ $0xd1342543de82ef95, CX
+	MOVQ first+8(FP), BX
+	MOVQ width+24(FP), SI
+	MOVQ $0x6782737bea4239b9, DI
+	MOVQ $0xaf56bc3b0996523a, R8
+	ADDQ 32(AX), DI
+	SUBQ 32(AX), R8
+	MOVQ $0x165667919e3779f9, R9
+	XORL R10, R10
+
+locate:
+	MOVQ         (BX), DX
+	MOVQ         -8(BX)(SI*1), R11
+	XORQ         DI, DX
+	XORQ         R8, R11
+	MOVQ         DX, R12
+	BSWAPQ       R12
+	ADDQ         SI, R12
+	ADDQ         R11, R12
+	MULXQ        R11, R11, DX
+	XORQ         DX, R11
+	ADDQ         R11, R12
+	MOVQ         R12, DX
+	SHRQ         $0x25, DX
+	XORQ         DX, R12
+	IMULQ        R9, R12
+	MOVQ         R12, DX
+	SHRQ         $0x20, DX
+	XORQ         DX, R12
+	ADDQ         stride+32(FP), BX
+	IMULQ        CX, R12
+	MOVQ         8(AX), DX
+	MULXQ        R12, DX, DX
+	SHLQ         $0x06, DX
+	ADDQ         (AX), DX
+	MOVQ         R12, R11
+	SHRQ         $0x20, R11
+	XORQ         R11, R12
+	MOVQ         R12, R11
+	IMULQ        CX, R11
+	PREFETCHT0   (DX)
+	MOVQ         DX, (SP)(R10*8)
+	ANDQ         x3f3f3f3f3f3f3f3f<>+0(SB), R11
+	MOVQ         R11, 120(SP)(R10*8)
+	INCQ         R10
+	CMPQ         R10, keys+16(FP)
+	JLT          locate
+	VPBROADCASTQ x0000000000000001<>+0(SB), Y0
+	MOVQ         out+40(FP), AX
+	XORL         CX, CX
+	XORL         DX, DX
+
+probe:
+	XORL      BX, BX
+	MOVQ      (SP)(DX*8), SI
+	VPMOVZXBQ 120(SP)(DX*8), Y1
+	VPMOVZXBQ 124(SP)(DX*8), Y2
+	VPSLLVQ   Y1, Y0, Y1
+	VPSLLVQ   Y2, Y0, Y2
+	VMOVDQU   (SI), Y3
+	VPOR      Y3, Y1, Y4
+	VMOVDQU   Y4, (SI)
+	VPANDN    Y1, Y3, Y1
+	VMOVDQU   32(SI), Y3
+	VPOR      Y3, Y2, Y4
+	VMOVDQU   Y4, 32(SI)
+	VPANDN    Y2, Y3, Y2
+	VPOR      Y2, Y1, Y1
+	VPTEST    Y1, Y1
+	SETEQ     BL
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      BX, CX
+	INCQ      DX
+	CMPQ      DX, keys+16(FP)
+	JLT       probe
+	MOVQ      CX, hits+48(FP)
+	VZEROUPPER
+	RET
 
 // func uniteAVX2(dst [][64]byte, src [][64]byte)
 // Requires: AVX, AVX2

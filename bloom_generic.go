@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/bloom/bloom/internal/batch"
+	"github.com/bloom/bloom/internal/cpu"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -53,12 +54,15 @@ func setBit(b *block, i int, position uint64) uint64 {
 	return old ^ (old | 1<<(position&63))
 }
 
+// nearBlocks is the largest filter that is not prefetched.
+var nearBlocks = cpu.NearBytes() / layout.BlockBytes
+
 // fetched is a span of keys whose blocks are on their way into cache. Go cannot
 // prefetch, but a loop that does little more than load one word of each block
 // keeps many cache misses in flight at once.
 type fetched struct {
 	indexes    [layout.SpanKeys]uint32
-	patterns   [layout.SpanKeys]uint64
+	patterns   [layout.SpanKeys][layout.BlockWords]byte
 	firstWords [layout.SpanKeys]uint64
 }
 
@@ -67,7 +71,8 @@ func (s *fetched) fetch(blocks []block, hashes []uint64) int {
 	hashes = hashes[:min(len(hashes), layout.SpanKeys)]
 	for i, hash := range hashes {
 		index, pattern := locate(hash, len(blocks))
-		s.indexes[i], s.patterns[i] = uint32(index), pattern
+		s.indexes[i] = uint32(index)
+		binary.LittleEndian.PutUint64(s.patterns[i][:], pattern)
 	}
 	for i, index := range s.indexes[:len(hashes)] {
 		s.firstWords[i] = word(&blocks[index], 0)
@@ -92,12 +97,13 @@ func queryGeneric(blocks []block, hashes []uint64, found *batch.Bitset) (hits in
 
 // query returns a bit for each of the first n keys that hits.
 func (s *fetched) query(blocks []block, n int) (answers uint64) {
+	le := binary.LittleEndian
 	for i, index := range s.indexes[:n] {
-		b, p := &blocks[index], s.patterns[i]
-		all := s.firstWords[i] >> (p & 63) & (word(b, 1) >> (p >> 8 & 63)) &
-			(word(b, 2) >> (p >> 16 & 63)) & (word(b, 3) >> (p >> 24 & 63)) &
-			(word(b, 4) >> (p >> 32 & 63)) & (word(b, 5) >> (p >> 40 & 63)) &
-			(word(b, 6) >> (p >> 48 & 63)) & (word(b, 7) >> (p >> 56 & 63))
+		b, p := &blocks[index], &s.patterns[i]
+		all := s.firstWords[i] >> (p[0] & 63) & (le.Uint64(b[8:]) >> (p[1] & 63)) &
+			(le.Uint64(b[16:]) >> (p[2] & 63)) & (le.Uint64(b[24:]) >> (p[3] & 63)) &
+			(le.Uint64(b[32:]) >> (p[4] & 63)) & (le.Uint64(b[40:]) >> (p[5] & 63)) &
+			(le.Uint64(b[48:]) >> (p[6] & 63)) & (le.Uint64(b[56:]) >> (p[7] & 63))
 		answers = answers>>1 | all<<63
 	}
 	return answers >> (layout.SpanKeys - n)
@@ -110,21 +116,26 @@ func addGeneric(blocks []block, hashes []uint64) {
 	}
 }
 
+// bitNamedBy has the bit that each byte of a pattern names.
+var bitNamedBy = func() (table [256]uint64) {
+	for i := range table {
+		table[i] = 1 << (i & 63)
+	}
+	return table
+}()
+
 func (s *fetched) add(blocks []block, n int) {
+	le, bit := binary.LittleEndian, &bitNamedBy
 	for i, index := range s.indexes[:n] {
-		b, p := &blocks[index], s.patterns[i]
-		set := func(w int) {
-			putWord(b, w, word(b, w)|1<<(p&63))
-			p >>= 8
-		}
-		set(0)
-		set(1)
-		set(2)
-		set(3)
-		set(4)
-		set(5)
-		set(6)
-		set(7)
+		b, p := &blocks[index], &s.patterns[i]
+		le.PutUint64(b[0:], le.Uint64(b[0:])|bit[p[0]])
+		le.PutUint64(b[8:], le.Uint64(b[8:])|bit[p[1]])
+		le.PutUint64(b[16:], le.Uint64(b[16:])|bit[p[2]])
+		le.PutUint64(b[24:], le.Uint64(b[24:])|bit[p[3]])
+		le.PutUint64(b[32:], le.Uint64(b[32:])|bit[p[4]])
+		le.PutUint64(b[40:], le.Uint64(b[40:])|bit[p[5]])
+		le.PutUint64(b[48:], le.Uint64(b[48:])|bit[p[6]])
+		le.PutUint64(b[56:], le.Uint64(b[56:])|bit[p[7]])
 	}
 }
 
@@ -133,7 +144,7 @@ func testAndAddGeneric(blocks []block, hashes []uint64, found *batch.Bitset) (hi
 	for base := 0; base < len(hashes); base += layout.SpanKeys {
 		var answers uint64
 		for i, index := range span.indexes[:span.fetch(blocks, hashes[base:])] {
-			answers |= uint64(batch.Bit(addOne(&blocks[index], span.patterns[i]))) << i
+			answers |= uint64(batch.Bit(addOne(&blocks[index], binary.LittleEndian.Uint64(span.patterns[i][:])))) << i
 		}
 		hits += found.PutWord(base, answers)
 	}

@@ -107,7 +107,7 @@ func FuzzOperations(f *testing.F) {
 	for i := range effort.UnlessLarge(16, 160) {
 		script := filtertest.Noise(rng, 6*10, 1)
 		for step := range slices.Chunk(script, 6) {
-			count := filtertest.EdgeCounts[rng.IntN(effort.UnlessLarge(17, len(filtertest.EdgeCounts)))]
+			count := filtertest.EdgeCounts[rng.IntN(effort.UnlessLarge(19, len(filtertest.EdgeCounts)))]
 			binary.LittleEndian.PutUint16(step[4:], uint16(count|rng.IntN(3)/2<<15))
 		}
 		blocks := []uint16{1, 2, 3, 64, 255, 1000, 4097, farBlocks, 40}[i%9]

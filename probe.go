@@ -33,6 +33,18 @@ func (t *table) apply(op operation, keys *batch.Keys, out *batch.Output) (hits i
 	return hits
 }
 
+// applyInPieces is apply for bools, which opAdd does not need.
+func (t *table) applyInPieces(op operation, keys *batch.Keys, out []bool) (hits int) {
+	if op != opQuery {
+		t.beginWrite()
+	}
+	answers := batch.ToNothing(keys.Len())
+	if op != opAdd {
+		answers = batch.ToBools(out, keys.Len())
+	}
+	return t.apply(op, keys, &answers)
+}
+
 // applyPiece applies op to a piece. Unless op is opAdd, it records the hits in
 // found, which must be clear, and counts them.
 func (t *table) applyPiece(op operation, keys *batch.Keys, p batch.Piece, found *batch.Bitset) (hits int) {

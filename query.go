@@ -37,8 +37,7 @@ func (t *table) MayContainHash(hash uint64) bool { return queryHash(t, hash) }
 // MayContainBatch sets out[i] to whether key i may have been added, and returns
 // how many may have been. It panics if out is shorter than keys.
 func (t *table) MayContainBatch(keys Keys, out []bool) (hits int) {
-	answers := batch.ToBools(out, keys.Len())
-	return t.apply(opQuery, keys.batch(), &answers)
+	return t.applyToBools(opQuery, keys, out)
 }
 
 // MayContainBitmap sets bit i of out, lowest bit first as in Arrow, to whether

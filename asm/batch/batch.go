@@ -24,10 +24,8 @@ func Kernels() {
 	hashOffsets(64)
 }
 
-const fixedSignature = "func(out []uint64, data []byte, width, stride int, seed uint64)"
-
 func hashInts(u emit.Unit) {
-	TEXT("hashInts"+u.Name, 0, "func(out, keys []uint64, seed uint64)")
+	TEXT("hashInts"+u.Name, 0, "func(out, keys []uint64, flip uint64)")
 	keys, hash := emit.Base("keys"), xxh3.Tiny(u, emit.Word(8))
 	emit.EachGroup(func() emit.Group {
 		defer ADDQ(U8(8*layout.GroupKeys), keys)
@@ -36,7 +34,7 @@ func hashInts(u emit.Unit) {
 }
 
 func hashTiny(u emit.Unit) {
-	TEXT("hashTiny"+u.Name, 0, fixedSignature)
+	TEXT("hashTiny"+u.Name, 0, "func(out []uint64, data []byte, width, stride int, flip uint64)")
 	cursor, records, hash := emit.Base("data"), xxh3.NewRecords(u, 4), xxh3.Tiny(u, emit.Argument("width"))
 	emit.EachGroup(func() emit.Group {
 		return hash(func(int) emit.Vector {
@@ -47,7 +45,7 @@ func hashTiny(u emit.Unit) {
 }
 
 func hashShort(u emit.Unit) {
-	TEXT("hashShort"+u.Name, 0, fixedSignature)
+	TEXT("hashShort"+u.Name, 0, "func(out []uint64, data []byte, width, stride int, seed uint64)")
 	cursor, records, hash := emit.Base("data"), xxh3.NewRecords(u, 8), xxh3.Short(u, emit.Argument("width"))
 	emit.EachGroup(func() emit.Group {
 		return hash(func(int) (front, back emit.Vector) { return records.Next(cursor) }, emit.NoPause)
@@ -55,7 +53,7 @@ func hashShort(u emit.Unit) {
 }
 
 func hashWide() {
-	TEXT("hashWideAVX2", 0, fixedSignature)
+	TEXT("hashWideAVX2", 0, "func(out []uint64, data []byte, width, stride int, seed uint64)")
 	seeded, key := xxh3.SeededSecret(), emit.Base("data")
 	out, left := emit.Slice("out")
 	width, stride := Load(Param("width"), GP64()), Load(Param("stride"), GP64())

@@ -25,6 +25,11 @@ func Kernels() {
 		querySingle(kind)
 		addSingle(kind)
 	}
+	for _, verb := range []string{"query", "add", "testAndAdd"} {
+		for _, s := range burstSources {
+			burst(verb, s)
+		}
+	}
 	unite()
 	countBits()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bloom/bloom/asm/internal/emit"
 	"github.com/bloom/bloom/asm/internal/pipeline"
+	"github.com/bloom/bloom/asm/internal/xxh3"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -49,11 +50,15 @@ func asTheyAre(patterns emit.Vector) emit.Vector { return patterns }
 
 // positions returns a key's prepared pattern as the vectors of a block, with
 // byte i in word i.
-func positions(u emit.Unit, s pipeline.Slot, key int) (vectors []emit.Vector) {
-	parts := []Mem{s.Patterns.Offset(8 * key)}
+func positions(u emit.Unit, s pipeline.Slot, key int) []emit.Vector {
 	if u == emit.AVX2 {
-		parts = []Mem{s.Patterns.Offset(4 * emit.HalfAt[key]), s.Patterns.Offset(32 + 4*emit.HalfAt[key])}
+		return widened(u, s.Patterns.Offset(4*emit.HalfAt[key]), s.Patterns.Offset(32+4*emit.HalfAt[key]))
 	}
+	return widened(u, s.Patterns.Offset(8*key))
+}
+
+// widened returns a vector for each part of a pattern, with a byte in each word.
+func widened(u emit.Unit, parts ...Mem) (vectors []emit.Vector) {
 	for _, part := range parts {
 		v := u.New()
 		VPMOVZXBQ(part, v)
@@ -76,4 +81,36 @@ func spreadBytes() Mem {
 func spread(pattern reg.Register) []emit.Vector {
 	u, repeated := emit.AVX2, emit.AVX2.Splat(pattern)
 	return []emit.Vector{u.ShuffleBytes(repeated, spreadBytes()), u.ShuffleBytes(repeated, spreadBytes().Offset(32))}
+}
+
+// hashInt returns the hash of an integer key under the table's seed.
+func hashInt(table, key Mem, scramble reg.Register) reg.Register {
+	h := GP64()
+	RORXQ(U8(32), key, h)
+	XORQ(table.Offset(layout.TableIntFlip), h)
+	return xxh3.FinishTiny(h, U8(8), scramble)
+}
+
+// locateOne returns a round's block and pattern, and advances the hash.
+func locateOne(table Mem, hash, mix reg.Register) (block Mem, pattern reg.Register) {
+	IMULQ(mix, hash)
+	MOVQ(table.Offset(layout.TableBlocks+8), reg.RDX)
+	at := GP64()
+	MULXQ(hash, at, at)
+	SHLQ(U8(bits.TrailingZeros(layout.BlockBytes)), at)
+	ADDQ(table.Offset(layout.TableBlocks), at)
+	xxh3.XorShift(hash, 32)
+	pattern = emit.Value(hash)
+	IMULQ(mix, pattern)
+	return Mem{Base: at}, pattern
+}
+
+// prepareOne turns each byte of a pattern into a shift: for a query the one that
+// moves its bit to the top of the word, and otherwise the bit's own place.
+func prepareOne(verb string, pattern reg.Register) {
+	if sixBits := emit.Word(63 * emit.EveryByte); verb == "query" {
+		ANDNQ(sixBits, pattern, pattern)
+	} else {
+		ANDQ(sixBits, pattern)
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/bloom/bloom/asm/internal/emit"
-	"github.com/bloom/bloom/asm/internal/xxh3"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/secret"
 )
@@ -37,29 +36,12 @@ func beginSingle(verb, kind string) single {
 	JEQ(LabelRef("twin"))
 
 	if kind == "Int" {
-		key := GP64()
-		RORXQ(U8(32), emit.Argument("key"), key)
-		XORQ(s.table.Offset(layout.TableIntFlip), key)
-		s.hash = xxh3.FinishTiny(key, U8(8), emit.Value(U64(secret.Scramble)))
+		s.hash = hashInt(s.table, emit.Argument("key"), emit.Value(U64(secret.Scramble)))
 	} else {
 		s.hash = emit.Value(emit.Argument("key"))
 	}
 	s.mix = emit.Value(U64(layout.Multiplier))
 	return s
-}
-
-// locate returns a round's block and pattern, and advances the hash.
-func (s single) locate() (block Mem, pattern reg.Register) {
-	IMULQ(s.mix, s.hash)
-	MOVQ(s.table.Offset(layout.TableBlocks+8), reg.RDX)
-	at := GP64()
-	MULXQ(s.hash, at, at)
-	SHLQ(U8(6), at)
-	ADDQ(s.table.Offset(layout.TableBlocks), at)
-	xxh3.XorShift(s.hash, 32)
-	pattern = emit.Value(s.hash)
-	IMULQ(s.mix, pattern)
-	return Mem{Base: at}, pattern
 }
 
 func endSingle(verb, kind string) {
@@ -71,8 +53,8 @@ func endSingle(verb, kind string) {
 func querySingle(kind string) {
 	s := beginSingle("query", kind)
 	Label("round")
-	block, pattern := s.locate()
-	ANDNQ(emit.Word(63*emit.EveryByte), pattern, pattern)
+	block, pattern := locateOne(s.table, s.hash, s.mix)
+	prepareOne("query", pattern)
 	tops := testedBits(block, spread(pattern))
 	// The last round has no branch on its answer.
 	DECQ(s.rounds)
@@ -91,8 +73,8 @@ func addSingle(kind string) {
 	s := beginSingle("add", kind)
 	a, present, no := newAdder(emit.AVX2), emit.Value(U32(1)), emit.Counter()
 	Label("round")
-	block, pattern := s.locate()
-	ANDQ(emit.Word(63*emit.EveryByte), pattern)
+	block, pattern := locateOne(s.table, s.hash, s.mix)
+	prepareOne("add", pattern)
 	a.testAndSet(block, a.masks(spread(pattern)))
 	CMOVQNE(no, present)
 	DECQ(s.rounds)

@@ -14,7 +14,7 @@ import (
 const recordParams = "data []byte, keys, width, stride int, seed uint64"
 
 var (
-	intKeys    = pipeline.Source{Name: "Ints", Params: "keys []uint64, seed uint64", Open: openInts}
+	intKeys    = pipeline.Source{Name: "Ints", Params: "keys []uint64, flip uint64", Open: openInts}
 	shortKeys  = pipeline.Source{Name: "Short", Params: recordParams, Open: openShort}
 	packedKeys = pipeline.Source{Name: "Packed", Params: recordParams, Open: openPacked}
 )

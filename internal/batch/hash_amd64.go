@@ -14,19 +14,20 @@ import (
 // is a key for each element of out, and read no byte outside a key.
 
 // These assume that out is one or more whole groups. Tiny keys have 4 to 8
-// bytes, short ones 9 to 16 and wide ones 17 to MaxKernelKey.
+// bytes, short ones 9 to 16 and wide ones 17 to MaxKernelKey. A flip is the
+// TinyFlip of the seed.
 
 //go:noescape
-func hashIntsAVX2(out, keys []uint64, seed uint64)
+func hashIntsAVX2(out, keys []uint64, flip uint64)
 
 //go:noescape
-func hashIntsAVX512(out, keys []uint64, seed uint64)
+func hashIntsAVX512(out, keys []uint64, flip uint64)
 
 //go:noescape
-func hashTinyAVX2(out []uint64, data []byte, width, stride int, seed uint64)
+func hashTinyAVX2(out []uint64, data []byte, width, stride int, flip uint64)
 
 //go:noescape
-func hashTinyAVX512(out []uint64, data []byte, width, stride int, seed uint64)
+func hashTinyAVX512(out []uint64, data []byte, width, stride int, flip uint64)
 
 //go:noescape
 func hashShortAVX2(out []uint64, data []byte, width, stride int, seed uint64)
@@ -67,9 +68,9 @@ func hashInts(out, keys []uint64, seed uint64) {
 	switch {
 	case len(whole) == 0:
 	case cpu.Active >= cpu.AVX512:
-		hashIntsAVX512(whole, keys[:len(whole)], seed)
+		hashIntsAVX512(whole, keys[:len(whole)], TinyFlip(seed))
 	default:
-		hashIntsAVX2(whole, keys[:len(whole)], seed)
+		hashIntsAVX2(whole, keys[:len(whole)], TinyFlip(seed))
 	}
 	if done := len(whole); done < len(out) {
 		hashIntsGeneric(out[done:], keys[done:], seed)
@@ -92,9 +93,9 @@ func hashFixed(out []uint64, data []byte, width, stride int, seed uint64) {
 	case len(whole) == 0 || width < layout.MinKernelKey || width > layout.MaxKernelKey:
 		whole = nil
 	case width <= 8 && avx512:
-		hashTinyAVX512(whole, data, width, stride, seed)
+		hashTinyAVX512(whole, data, width, stride, TinyFlip(seed))
 	case width <= 8:
-		hashTinyAVX2(whole, data, width, stride, seed)
+		hashTinyAVX2(whole, data, width, stride, TinyFlip(seed))
 	case width <= 16 && avx512:
 		hashShortAVX512(whole, data, width, stride, seed)
 	case width <= 16:

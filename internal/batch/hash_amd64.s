@@ -4,18 +4,11 @@
 
 #include "textflag.h"
 
-// func hashIntsAVX2(out []uint64, keys []uint64, seed uint64)
+// func hashIntsAVX2(out []uint64, keys []uint64, flip uint64)
 // Requires: AVX, AVX2
 TEXT ·hashIntsAVX2(SB), $0-56
 	MOVQ         keys_base+24(FP), AX
-	MOVQ         seed+48(FP), CX
-	MOVL         CX, DX
-	BSWAPQ       DX
-	XORQ         CX, DX
-	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DX, CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ flip+48(FP), Y0
 	VPBROADCASTD x0000000000000008<>+0(SB), Y1
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
@@ -98,18 +91,11 @@ DATA rotate24<>+16(SB)/8, $0x0403020100070605
 DATA rotate24<>+24(SB)/8, $0x0c0b0a09080f0e0d
 GLOBL rotate24<>(SB), RODATA|NOPTR, $32
 
-// func hashTinyAVX2(out []uint64, data []byte, width int, stride int, seed uint64)
+// func hashTinyAVX2(out []uint64, data []byte, width int, stride int, flip uint64)
 // Requires: AVX, AVX2
 TEXT ·hashTinyAVX2(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         seed+64(FP), CX
-	MOVL         CX, DX
-	BSWAPQ       DX
-	XORQ         CX, DX
-	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DX, CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
+	VPBROADCASTQ flip+64(FP), Y0
 	VPBROADCASTD width+48(FP), Y1
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
@@ -216,16 +202,11 @@ loop:
 // Requires: AVX, AVX2
 TEXT ·hashShortAVX2(SB), $0-72
 	MOVQ         data_base+24(FP), AX
-	MOVQ         seed+64(FP), CX
-	MOVQ         $0x6782737bea4239b9, DX
-	MOVQ         $0xaf56bc3b0996523a, BX
-	ADDQ         CX, DX
-	SUBQ         CX, BX
 	VPBROADCASTQ width+48(FP), Y0
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ seed+64(FP), Y1
+	VPADDQ       lanes6782737bea4239b9<>+0(SB), Y1, Y2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Y3
+	VPSUBQ       Y1, Y3, Y1
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
@@ -249,8 +230,8 @@ loop:
 	VPBLENDD     $0xcc, Y6, Y5, Y5
 	VPBLENDD     $0xf0, Y5, Y4, Y4
 	LEAQ         (AX)(SI*4), AX
-	VPXOR        Y1, Y3, Y3
-	VPXOR        Y2, Y4, Y4
+	VPXOR        Y2, Y3, Y3
+	VPXOR        Y1, Y4, Y4
 	VPSHUFB      reverseWords<>+0(SB), Y3, Y5
 	VPADDQ       Y4, Y5, Y5
 	VPADDQ       Y0, Y5, Y5
@@ -293,8 +274,8 @@ loop:
 	VPBLENDD     $0xcc, Y7, Y6, Y6
 	VPBLENDD     $0xf0, Y6, Y5, Y5
 	LEAQ         (AX)(SI*4), AX
-	VPXOR        Y1, Y4, Y4
-	VPXOR        Y2, Y5, Y5
+	VPXOR        Y2, Y4, Y4
+	VPXOR        Y1, Y5, Y5
 	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
 	VPADDQ       Y5, Y6, Y6
 	VPADDQ       Y0, Y6, Y6
@@ -339,6 +320,15 @@ loop:
 	VZEROUPPER
 	RET
 
+DATA lanes6782737bea4239b9<>+0(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+8(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+16(SB)/8, $0x6782737bea4239b9
+DATA lanes6782737bea4239b9<>+24(SB)/8, $0x6782737bea4239b9
+GLOBL lanes6782737bea4239b9<>(SB), RODATA|NOPTR, $32
+
+DATA xaf56bc3b0996523a<>+0(SB)/8, $0xaf56bc3b0996523a
+GLOBL xaf56bc3b0996523a<>(SB), RODATA|NOPTR, $8
+
 DATA reverseWords<>+0(SB)/8, $0x0001020304050607
 DATA reverseWords<>+8(SB)/8, $0x08090a0b0c0d0e0f
 DATA reverseWords<>+16(SB)/8, $0x0001020304050607
@@ -367,17 +357,11 @@ DATA lanes1656679116566791<>+16(SB)/8, $0x1656679116566791
 DATA lanes1656679116566791<>+24(SB)/8, $0x1656679116566791
 GLOBL lanes1656679116566791<>(SB), RODATA|NOPTR, $32
 
-// func hashIntsAVX512(out []uint64, keys []uint64, seed uint64)
+// func hashIntsAVX512(out []uint64, keys []uint64, flip uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashIntsAVX512(SB), $0-56
 	MOVQ         keys_base+24(FP), AX
-	MOVQ         seed+48(FP), CX
-	MOVL         CX, DX
-	BSWAPQ       DX
-	XORQ         CX, DX
-	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DX, CX
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ flip+48(FP), Z0
 	VPBROADCASTQ x0000000000000008<>+0(SB), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         out_base+0(FP), CX
@@ -410,20 +394,14 @@ loop:
 DATA x9fb21c651e98df25<>+0(SB)/8, $0x9fb21c651e98df25
 GLOBL x9fb21c651e98df25<>(SB), RODATA|NOPTR, $8
 
-// func hashTinyAVX512(out []uint64, data []byte, width int, stride int, seed uint64)
+// func hashTinyAVX512(out []uint64, data []byte, width int, stride int, flip uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hashTinyAVX512(SB), $0-72
 	MOVQ         data_base+24(FP), AX
 	KMOVB        x00000000000000aa<>+0(SB), K5
 	KMOVB        x00000000000000cc<>+0(SB), K6
 	KMOVB        x00000000000000f0<>+0(SB), K7
-	MOVQ         seed+64(FP), CX
-	MOVL         CX, DX
-	BSWAPQ       DX
-	XORQ         CX, DX
-	MOVQ         $0xc73ab174c5ecd5a2, CX
-	SUBQ         DX, CX
-	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ flip+64(FP), Z0
 	VPBROADCASTQ width+48(FP), Z1
 	VPBROADCASTQ x9fb21c651e98df25<>+0(SB), Z2
 	MOVQ         out_base+0(FP), CX
@@ -510,14 +488,12 @@ TEXT ·hashShortAVX512(SB), $0-72
 	KMOVB        x00000000000000aa<>+0(SB), K5
 	KMOVB        x00000000000000cc<>+0(SB), K6
 	KMOVB        x00000000000000f0<>+0(SB), K7
-	MOVQ         seed+64(FP), CX
-	MOVQ         $0x6782737bea4239b9, DX
-	MOVQ         $0xaf56bc3b0996523a, BX
-	ADDQ         CX, DX
-	SUBQ         CX, BX
 	VPBROADCASTQ width+48(FP), Z0
-	VPBROADCASTQ DX, Z1
-	VPBROADCASTQ BX, Z2
+	VPBROADCASTQ seed+64(FP), Z1
+	VPBROADCASTQ x6782737bea4239b9<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z2
+	VPBROADCASTQ xaf56bc3b0996523a<>+0(SB), Z3
+	VPSUBQ       Z1, Z3, Z1
 	VMOVDQU64    reverseWords<>+0(SB), Z3
 	VPBROADCASTQ x00000000ffffffff<>+0(SB), Z4
 	VPBROADCASTQ x165667919e3779f9<>+0(SB), Z5
@@ -565,8 +541,8 @@ loop:
 	LEAQ         (AX)(SI*4), AX
 	VMOVDQA64    Z8, K7, Z6
 	VMOVDQA64    Z9, K7, Z7
-	VPXORQ       Z1, Z6, Z6
-	VPXORQ       Z2, Z7, Z7
+	VPXORQ       Z2, Z6, Z6
+	VPXORQ       Z1, Z7, Z7
 	VPSHUFB      Z3, Z6, Z8
 	VPADDQ       Z7, Z8, Z8
 	VPADDQ       Z0, Z8, Z8
@@ -601,6 +577,9 @@ loop:
 	JGT          loop
 	VZEROUPPER
 	RET
+
+DATA x6782737bea4239b9<>+0(SB)/8, $0x6782737bea4239b9
+GLOBL x6782737bea4239b9<>(SB), RODATA|NOPTR, $8
 
 DATA x00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
 GLOBL x00000000ffffffff<>(SB), RODATA|NOPTR, $8

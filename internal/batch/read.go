@@ -13,6 +13,9 @@ import (
 // Reading a piece's keys out of each form. Offsets and views are checked at each
 // use, because the caller may refill them between calls.
 
+// AreInt64s reports whether the keys are 64-bit integers.
+func (k *Keys) AreInt64s() bool { return k.packed == pack(FormInts, 8) }
+
 // AreWords reports whether the keys are hashes or 64-bit integers.
 func (k *Keys) AreWords() bool {
 	return k.packed == pack(FormHashes, 0) || k.packed == pack(FormInts, 8)
@@ -212,3 +215,9 @@ func (v *view) panicOutside(row uint, buffers [][]byte) {
 	}
 	panic(fmt.Sprintf("bloom: StringViews: row %d has %d bytes in buffer %d, outside the %d buffers", row, length, buffer, len(buffers)))
 }
+
+// Uint64s returns keys that AreWords.
+func (k *Keys) Uint64s() []uint64 { return elements[uint64](k) }
+
+// First returns the first byte of fixed-width keys.
+func (k *Keys) First() *byte { return (*byte)(k.first) }

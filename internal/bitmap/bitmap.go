@@ -37,15 +37,20 @@ var boolsOfByte = func() (table [256][8]bool) {
 // Expand stores the first len(out) bits of b in out. It cannot be preempted, so
 // out should be no more than a piece.
 func Expand(out []bool, b []byte) {
-	const longestBurst = 64 // A wide load of bytes that were only just stored would wait for them.
-	done := 0
-	if len(out) > longestBurst {
-		done = expandVectors(out, b)
+const longestBurst = 64 // A wide load of bytes that were only just stored would wait for them.
+done := 0
+if len(out) > longestBurst {
+done = expandVectors(out, b)
+}
+ExpandShort(out[done:], b[done/8:])
+}
+
+// ExpandShort is Expand for a few bools. It can be inlined.
+func ExpandShort(out []bool, b []byte) {
+	for ; len(out) >= 8; out, b = out[8:], b[1:] {
+		*(*[8]bool)(out) = boolsOfByte[b[0]]
 	}
-	for ; done+8 <= len(out); done += 8 {
-		*(*[8]bool)(out[done:]) = boolsOfByte[b[uint(done)/8]]
-	}
-	for ; done < len(out); done++ {
-		out[done] = Get(b, uint64(done))
+	for i := range out {
+		out[i] = boolsOfByte[b[0]][i]
 	}
 }

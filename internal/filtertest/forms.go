@@ -268,4 +268,4 @@ func FuzzedPool(data []byte) []byte {
 var Seeds = []uint64{0, 1, math.MaxUint64, 1 << 63, math.MaxUint32, 0x9e3779b97f4a7c15}
 
 // EdgeCounts lie around the batch sizes at which the code takes another path.
-var EdgeCounts = []int{0, 1, 7, 8, 9, 31, 32, 33, 47, 48, 63, 64, 65, 129, 255, 256, 257, 1023, 1024, 1025, 1031, 1032, 2047, 2048, 2049}
+var EdgeCounts = []int{0, 1, 7, 8, 9, 15, 16, 31, 32, 33, 47, 48, 63, 64, 65, 129, 255, 256, 257, 1023, 1024, 1025, 1031, 1032, 2047, 2048, 2049}

@@ -22,6 +22,9 @@ const (
 	// GroupKeys is how many keys a vector kernel takes in one step.
 	GroupKeys = 8
 
+	// BurstKeys is the most keys that a burst kernel takes.
+	BurstKeys = 2*GroupKeys - 1
+
 	// PieceKeys is the most keys that one call of a kernel gets. Assembly
 	// cannot be preempted, so this bounds how long it can hold up the runtime.
 	PieceKeys = 1024

@@ -89,6 +89,9 @@ func (u Unit) Operand(value uint64) Op {
 // Add returns a + b.
 func (u Unit) Add(a, b Op) Vector { return u.apply(VPADDQ, VPADDQ, b, a) }
 
+// Sub returns a - b.
+func (u Unit) Sub(a, b Op) Vector { return u.apply(VPSUBQ, VPSUBQ, b, a) }
+
 // And returns a & b.
 func (u Unit) And(a, b Op) Vector { return u.apply(fixed(VPAND), VPANDQ, b, a) }
 

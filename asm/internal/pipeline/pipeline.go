@@ -22,8 +22,8 @@ const (
 	leadKeys = 64
 	// A filter of up to cachedFactor times the near size is likely to be in the last
 	// cache, from where AVX2 kernels do better with fewer lines on their way.
-	cachedLeadKeys = 32
 	cachedFactor   = 16
+	cachedLeadKeys = 32
 
 	lateKeys = 2 * layout.GroupKeys // how long after locating them AVX2 kernels prefetch keys
 	ringKeys = 2 * leadKeys         // so that a group is located while the oldest is probed

@@ -13,10 +13,10 @@ import (
 // XXH3 of integers and of fixed widths up to 16 bytes, a group at a time. Each
 // hasher pauses, for emit.Weave, where it must wait for a multiplication.
 
-// Tiny returns an emitter of XXH3 for 4 to 8 bytes. input emits the keys from
+// Tiny returns an emitter of XXH3 for 4 to 8 bytes, under the parameter flip. input emits the keys from
 // first, each as its first four bytes above its last four.
 func Tiny(u emit.Unit, length Mem) func(input func(first int) emit.Vector, pause func()) emit.Group {
-	flip, small, scramble := u.Splat(tinyFlip(seedParam())), u.Small(length), u.GroupMultiplier(secret.Scramble)
+	flip, small, scramble := u.Splat(emit.Argument("flip")), u.Small(length), u.GroupMultiplier(secret.Scramble)
 	return func(input func(int) emit.Vector, pause func()) emit.Group {
 		g := scramble(u.Group(func(first int) emit.Vector {
 			h := u.Xor(input(first), flip)
@@ -32,8 +32,8 @@ func Tiny(u emit.Unit, length Mem) func(input func(first int) emit.Vector, pause
 // Short returns an emitter of XXH3 for 9 to 16 bytes. ends emits the keys from
 // first, as their first eight bytes and their last eight.
 func Short(u emit.Unit, width Mem) func(ends func(first int) (front, back emit.Vector), pause func()) emit.Group {
-	frontKey, backKey := shortFlips(seedParam())
-	length, flipFront, flipBack := u.Splat(width), u.Splat(frontKey), u.Splat(backKey)
+	length, seed := u.Splat(width), u.Splat(emit.Argument("seed"))
+	flipFront, flipBack := u.Add(seed, u.Operand(secret.FlipFirst)), u.Sub(u.Const(secret.FlipLast), seed)
 	var reverse Op = emit.ByteTable("reverseWords", 64, func(i int) int { return i%16 ^ 7 })
 	if u != emit.AVX2 {
 		reverse = u.Load(reverse.(Mem))
