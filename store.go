@@ -13,8 +13,8 @@ import (
 // killed may leave a file named .bloom-*.tmp.
 //
 // Save follows symbolic links. It keeps an existing file's permissions, on Linux
-// its ACL and user.* attributes, and where it may its owner and group. It never
-// lets anyone new read the file.
+// its POSIX ACL and user.* attributes, and where it may its owner and group. If
+// the group cannot be kept, access is narrowed, never widened.
 func (f *Filter) Save(path string) error { return stored.Save(path, f) }
 
 // Load reads and checks the filter that is all of the file at path.
