@@ -1,5 +1,6 @@
 // Packets runs a capture through a filter stage in bursts of 32. The stage drops
 // packets from or to blocked addresses, and spots the first packet of each flow.
+// It forgets flows that fall silent, so its memory is fixed.
 package main
 
 import (
@@ -18,7 +19,7 @@ const madeUpFlows = 50_000
 func main() {
 	pcapPath := flag.String("pcap", "", "capture `file`, pcap or pcapng, gzipped or not")
 	blockPath := flag.String("block", "", "`file` of addresses to block, one on a line")
-	flows := flag.Int("flows", 100_000, "the most flows to expect")
+	flows := flag.Int("flows", 10_000, "the flows in each of the four generations that are remembered")
 	input.ParseFlags()
 	if err := run(*pcapPath, *blockPath, *flows); err != nil {
 		log.Fatal(err)
@@ -66,11 +67,8 @@ func run(pcapPath, blockPath string, flowCapacity int) (err error) {
 	fmt.Printf("%d IP packets (%d others skipped): %d blocked, %d that begin a flow, %d of known flows\n",
 		packets, others, counts[blocked], counts[newFlow], counts[knownFlow])
 	fmt.Printf("blocklist of %d addresses: %d reads, against %d without its filter\n", len(s.blocklist), s.listReads, 2*packets)
-	fmt.Printf("room for %d flows: %d bytes, against %d for their tuples; it now misses %.2g%% of new flows\n",
-		flowCapacity, s.flows.SizeBytes(), int64(flowCapacity)*tupleWidth, 100*s.flows.EstimatedRate())
+	fmt.Printf("%d generations of %d flows, advanced %d times: %d bytes, against %d for their tuples; it now misses %.2g%% of new flows\n",
+		flowGenerations, flowCapacity, s.advances, s.flows.SizeBytes(), int64(flowCapacity)*flowGenerations*tupleWidth, 100*s.flows.EstimatedRate())
 	fmt.Printf("filter stage: %.1f million packets a second\n", float64(packets)/elapsed.Seconds()/1e6)
-	if s.flows.EstimatedRate() > 2*s.flows.Plan().Rate {
-		log.Print("the capture has more flows than there is room for: raise -flows")
-	}
 	return nil
 }

@@ -42,37 +42,43 @@ func TestVerdictsMatchExactSets(t *testing.T) {
 			flow{f.from, netip.AddrPortFrom(f.to.Addr(), 1), f.protocol},
 			flow{f.from, f.to, layers.IPProtocolTCP + layers.IPProtocolUDP - f.protocol})
 	}
-	s, err := newStage(blocklist, flows)
+	s, err := newStage(blocklist, flows/8)
 	check(t, err)
 	var got []verdict
+	var generations []int // of each burst
 	for burst := range slices.Chunk(tuplesOf(t, traffic), burstPackets*tupleWidth) {
 		verdicts := s.judge(burst)
 		got = append(got, verdicts[:len(burst)/tupleWidth]...)
+		generations = append(generations, s.advances)
 	}
 
-	seen, missed := map[flow]bool{}, 0
+	lastSeen, missed, returned := map[flow]int{}, 0, 0
 	for i, f := range traffic {
-		want := knownFlow
+		want, now := knownFlow, generations[i/burstPackets]
+		then, seen := lastSeen[f]
 		if slices.Contains(blocklist, f.from.Addr()) || slices.Contains(blocklist, f.to.Addr()) {
 			want = blocked
-		} else if !seen[f] {
+		} else if !seen {
 			want = newFlow
+		} else if now-then >= flowGenerations {
+			want = newFlow
+			returned++
 		}
-		seen[f] = true
+		lastSeen[f] = now
 		if want == newFlow && got[i] == knownFlow {
 			missed++
 		} else if got[i] != want {
 			t.Fatalf("packet %d, %v: got verdict %d, want %d", i, f, got[i], want)
 		}
 	}
-	if missed > flows/1000 || !slices.Contains(got, blocked) || s.listReads > len(traffic)/10 {
-		t.Errorf("missed %d of %d flows, and read the blocklist %d times", missed, len(seen), s.listReads)
+	if missed > flows/500 || returned == 0 || !slices.Contains(got, blocked) || s.listReads > len(traffic)/10 {
+		t.Errorf("missed %d of %d flows, saw %d return, and read the blocklist %d times", missed, len(lastSeen), returned, s.listReads)
 	}
 }
 
 func TestStageDoesNotAllocate(t *testing.T) {
 	traffic := makeTraffic(100, burstPackets)
-	s, err := newStage([]netip.Addr{traffic[0].to.Addr()}, 100)
+	s, err := newStage([]netip.Addr{traffic[0].to.Addr()}, 1) // so that each burst advances
 	check(t, err)
 	burst := tuplesOf(t, traffic)
 	if allocations := testing.AllocsPerRun(10, func() { s.judge(burst) }); allocations != 0 {

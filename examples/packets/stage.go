@@ -19,11 +19,17 @@ const (
 
 const burstPackets = 32
 
+// A flow is forgotten once it has been silent for three or four generations.
+const (
+	flowGenerations = 4
+	flowRate        = 0.001
+)
+
 type verdict uint8
 
 const (
 	knownFlow verdict = iota // or, at the flow filter's rate, a new one that was missed
-	newFlow                  // certainly the first packet of its flow
+	newFlow                  // certainly the first packet of its flow, or the first after a long silence
 	blocked                  // certainly from or to a blocked address
 )
 
@@ -31,9 +37,10 @@ const (
 type stage struct {
 	blocklist map[[addrWidth]byte]bool // stands for a list too large for the CPU's cache
 	suspects  *bloom.Filter            // the same addresses
-	flows     *bloom.Filter            // the tuples so far, of which there is no exact copy
+	flows     *bloom.Window            // the recent tuples, of which there is no exact copy
 
-	listReads int
+	flowCapacity        int // of a generation
+	listReads, advances int
 }
 
 func newStage(blocklist []netip.Addr, flowCapacity int) (*stage, error) {
@@ -41,11 +48,11 @@ func newStage(blocklist []netip.Addr, flowCapacity int) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	flows, err := bloom.New(flowCapacity, 0.001)
+	flows, err := bloom.NewWindow(flowCapacity, flowRate, flowGenerations)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{blocklist: map[[addrWidth]byte]bool{}, suspects: suspects, flows: flows}
+	s := &stage{blocklist: map[[addrWidth]byte]bool{}, suspects: suspects, flows: flows, flowCapacity: flowCapacity}
 	for _, addr := range blocklist {
 		key := addr.As16()
 		s.blocklist[key] = true
@@ -56,7 +63,14 @@ func newStage(blocklist []netip.Addr, flowCapacity int) (*stage, error) {
 
 // judge returns a verdict for each of up to burstPackets tuples that lie back to back.
 func (s *stage) judge(tuples []byte) (verdicts [burstPackets]verdict) {
-	// Blocked flows are recorded too, so that the burst need not be compacted.
+	// Ageing by count keeps the rate under any load. A ticker would give flows a timeout instead.
+	if s.flows.Added() >= s.flowCapacity {
+		s.flows.Advance()
+		s.advances++
+	}
+
+	// Every packet renews its flow. Blocked flows are recorded too, so that the burst
+	// need not be compacted.
 	var seen [burstPackets]bool
 	s.flows.TestAndAddBatch(bloom.Fixed(tuples, tupleWidth), seen[:])
 	for i := range len(tuples) / tupleWidth {

@@ -33,7 +33,7 @@ func makeBlocklist(flows int) (blocklist []netip.Addr) {
 	return blocklist
 }
 
-// makeTraffic returns the flow of each packet.
+// makeTraffic returns the flow of each packet. Flows come and go: a tenth are active at a time.
 func makeTraffic(flows, packets int) []flow {
 	random := rand.New(rand.NewPCG(1, 2))
 	distinct := make([]flow, flows)
@@ -46,7 +46,8 @@ func makeTraffic(flows, packets int) []flow {
 	}
 	traffic := make([]flow, packets)
 	for i := range traffic {
-		traffic[i] = distinct[random.IntN(flows)]
+		oldest := int(int64(i) * int64(flows) / int64(packets))
+		traffic[i] = distinct[(oldest+random.IntN(1+flows/10))%flows]
 	}
 	return traffic
 }
