@@ -4,8 +4,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/effort"
@@ -184,6 +186,23 @@ func TestAnAddBesideAdvanceIsKept(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Otherwise a key could be renewed in a generation that is already copied, and cleared
+// from one that is not.
+func TestAdvanceWaitsForACopyAndAddsDoNot(t *testing.T) {
+	w := goldenWindow()
+	before := w.lineup()
+	var advances sync.WaitGroup
+	for part := range w.body(len(before.links)) {
+		advances.Go(w.Advance)
+		time.Sleep(time.Millisecond)
+		if w.Add(part); !w.current(before) {
+			t.Error("it advanced during the copy")
+			break
+		}
+	}
+	advances.Wait()
 }
 
 func TestReadersOfAChainNeedNoLock(t *testing.T) {

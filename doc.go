@@ -11,6 +11,7 @@
 //   - A round picks one block for a key, and one bit in each of its words. Rates
 //     down to about 0.05% take one round, and lower ones a few.
 //   - The rate is the share of absent keys that are reported present.
+//   - A link is one of the filters inside a [Growing], or a generation of a [Window].
 //   - A form is a way to hold a batch of keys: [Ints], [Strings] and the rest.
 //   - A kernel is one inner routine, in assembly or pure Go. A tier is the kernels
 //     for one instruction set. All tiers set the same bits.
@@ -24,8 +25,9 @@
 // [New] makes a [Filter] for a capacity and a rate. The single-key methods are
 // convenient; the batch methods, which take [Keys], are several times as fast.
 // [SyncFilter] takes writers and readers at once. [View] and [Mapped] query a
-// stored filter in place. No call that adds or queries allocates, unless Select
-// outgrows its dst.
+// stored filter in place. [Growing] needs no capacity, and [Window] forgets old keys.
+// No call that adds or queries allocates, unless Select outgrows its dst or a
+// Growing grows.
 //
 // Bad configuration and bad stored data give errors for [errors.Is]. A caller's
 // bug, such as an output that is too short, panics with a message that names it.

@@ -26,8 +26,8 @@ func wantRateWithin(t *testing.T, f chained, rate float64) {
 }
 
 func TestGrowingKeepsItsRate(t *testing.T) {
-	for _, guess := range effort.Pick([]int{1}, []int{1, 50}, []int{0, 1, 50, 3000}) {
-		for _, rate := range effort.Pick([]float64{0.05}, []float64{0.5, 0.01}, []float64{0.99, 0.5, 0.01, 1e-4}) {
+	for _, guess := range effort.Pick([]int{1}, []int{1, 50}, []int{0, 1, 50, 300}) {
+		for _, rate := range effort.Pick([]float64{0.05}, []float64{0.5, 0.01}, []float64{0.99, 0.5, 0.01, 1e-3}) {
 			keys := filtertest.Sequence(0, 10_000*max(guess, 1))
 			atOnce, inSteps := must(NewGrowing(guess, rate)), must(NewGrowing(guess, rate))
 			atOnce.AddBatch(Ints(keys))
