@@ -50,13 +50,12 @@ func SelectAcross[F Querier](dst []uint32, filters []F, key []byte) []uint32 {
 		hashes [keptSeeds]uint64
 		seed   uint64
 		hash   uint64
-		view   table
 		s      sieve
 	)
 	for run := range batch.Pieces(len(filters), sieveLines) {
 		part := filters[run.Start:][:run.Len]
 		for i, f := range part {
-			t, next := sievable(f, &view)
+			blocks, _, next := sievable(f)
 			if next != seed || seeds.used == 0 {
 				slot, fresh := seeds.slotOf(next)
 				if fresh {
@@ -64,11 +63,10 @@ func SelectAcross[F Querier](dst []uint32, filters []F, key []byte) []uint32 {
 				}
 				seed, hash = next, hashes[slot]
 			}
-			if t != nil {
-				s.put(i, t.blocks, hash)
-			} else {
-				s.put(i, passesAll[:], hash)
+			if blocks == nil {
+				blocks = passesAll[:]
 			}
+			s.put(i, blocks, hash)
 		}
 		var passed batch.Bitset
 		s.sift(len(part), &passed)
@@ -89,7 +87,6 @@ func sieveAcross[F Querier](filters []F, keys *batch.Keys, out []byte) (hits int
 	var (
 		seeds seedSlots
 		room  [keptSeeds * sievedKeys]uint64
-		view  table
 		s     sieve
 	)
 	all, rowBytes := batch.Piece{Len: keys.Len()}, batch.BitmapLen(keys.Len())
@@ -100,16 +97,16 @@ func sieveAcross[F Querier](filters []F, keys *batch.Keys, out []byte) (hits int
 		}
 		first, count := next, 0
 		for ; next < len(filters) && next-first < sieveLines && (count+1)*all.Len <= sieveLines; next++ {
-			t, seed := sievable(filters[next], &view)
+			blocks, rounds, seed := sievable(filters[next])
 			hashes := seeds.hashes(keys, all, seed, room[:])
-			if t == nil {
+			if blocks == nil {
 				hits += askAlone(filters[next], hashes, out[next*rowBytes:][:rowBytes])
 				continue
 			}
 			for k, hash := range hashes {
-				s.put(count*all.Len+k, t.blocks, hash)
+				s.put(count*all.Len+k, blocks, hash)
 			}
-			sieved[count].filter, sieved[count].confirmed = uint32(next-first), t.rounds == 1
+			sieved[count].filter, sieved[count].confirmed = uint32(next-first), rounds == 1
 			count++
 		}
 
@@ -152,30 +149,25 @@ func batchesAcross[F Querier](filters []F, keys *batch.Keys, out []byte) (hits i
 	return hits
 }
 
-// sievable returns a filter's seed and, if a sieve may read its blocks, its table.
-// That of a View is built in scratch.
-func sievable[F Querier](filter F, scratch *table) (t *table, seed uint64) {
-	if v, ok := any(filter).(View); ok { // In the switch below, it would move to the heap.
-		*scratch = table{}
-		if t = v.table(scratch); len(t.blocks) == 0 {
-			return nil, t.seed
-		}
-		return t, t.seed
-	}
+// sievable returns a filter's seed and, if a sieve may read them, its blocks and rounds.
+func sievable[F Querier](filter F) (blocks []block, rounds int, seed uint64) {
+	var t *table
 	switch f := any(filter).(type) {
 	case *Filter:
 		t = &f.table
+	case View:
+		t = f.table(new(table))
 	case *Mapped:
 		t = &f.table
 	case *SyncFilter:
 		t = &f.table
 	default:
-		return nil, filter.Seed()
+		return nil, 0, filter.Seed()
 	}
 	if !t.beginRead() || t.needsAtomics() {
-		return nil, t.seed
+		return nil, 0, t.seed
 	}
-	return t, t.seed
+	return t.blocks, t.rounds, t.seed
 }
 
 // askAlone is filter's MayContainBitmap for at most a piece of hashes. It names the
