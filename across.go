@@ -48,25 +48,28 @@ func SelectAcross[F Querier](dst []uint32, filters []F, key []byte) []uint32 {
 	var (
 		seeds  seedSlots
 		hashes [keptSeeds]uint64
-		seed   uint64
-		hash   uint64
 		s      sieve
 	)
 	for run := range batch.Pieces(len(filters), sieveLines) {
 		part := filters[run.Start:][:run.Len]
-		for i, f := range part {
-			blocks, _, next := sievable(f)
-			if next != seed || seeds.used == 0 {
-				slot, fresh := seeds.slotOf(next)
-				if fresh {
-					hashes[slot] = Hash(key, next)
-				}
-				seed, hash = next, hashes[slot]
+		for i := 0; i < len(part); {
+			blocks, _, seed := sievable(part[i])
+			slot, fresh := seeds.slotOf(seed)
+			if fresh {
+				hashes[slot] = Hash(key, seed)
 			}
 			if blocks == nil {
 				blocks = passesAll[:]
 			}
-			s.put(i, blocks, hash)
+			s.put(i, blocks, hashes[slot])
+			i++
+			// Asking each filter for its type would cost more than probing it.
+			switch alike := any(part).(type) {
+			case []*Filter:
+				i = s.putFilters(i, alike, seed, hashes[slot])
+			case []View:
+				i = s.putViews(i, alike, seed, hashes[slot])
+			}
 		}
 		var passed batch.Bitset
 		s.sift(len(part), &passed)

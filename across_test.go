@@ -53,14 +53,23 @@ func members(t *testing.T, count, seeds int, salt uint64, side guard.Side) []mem
 	return all
 }
 
-// checkAcross compares both functions with the reference, under every tier.
+// checkAcross compares both functions with the reference under every tier, for all
+// the filters and for those of the types that have paths of their own.
 func checkAcross(t *testing.T, all []member, b filtertest.Sample, p *filtertest.Placement) {
 	t.Helper()
+	checkAcrossOf[Querier](t, all, b, p)
+	checkAcrossOf[*Filter](t, all, b, p)
+	checkAcrossOf[View](t, all, b, p)
+}
+
+func checkAcrossOf[F Querier](t *testing.T, all []member, b filtertest.Sample, p *filtertest.Placement) {
+	t.Helper()
+	all = slices.DeleteFunc(slices.Clone(all), func(m member) bool { _, is := m.Querier.(F); return !is })
 	rowBytes := batch.BitmapLen(len(b.Hashes))
-	filters, want, wantHits := make([]Querier, len(all)), make([]byte, len(all)*rowBytes), 0
+	filters, want, wantHits := make([]F, len(all)), make([]byte, len(all)*rowBytes), 0
 	holders := []uint32{math.MaxUint32} // of the first key, after what dst had
 	for f, m := range all {
-		filters[f] = m.Querier
+		filters[f], _ = m.Querier.(F)
 		for k, hash := range b.Hashes {
 			if b.Raw != nil {
 				hash = xxh3.HashSeed(b.Raw[k], m.Seed())
@@ -88,7 +97,7 @@ func checkAcross(t *testing.T, all []member, b filtertest.Sample, p *filtertest.
 			}
 			return filtertest.SameElements(got, holders)
 		}); err != nil {
-			t.Fatalf("%s: %d %s in %d filters: %v", tier, len(b.Hashes), b.Name, len(all), err)
+			t.Fatalf("%s: %d %s in a %T of %d: %v", tier, len(b.Hashes), b.Name, filters, len(all), err)
 		}
 	}
 }

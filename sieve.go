@@ -5,6 +5,7 @@ import (
 
 	"github.com/bloom/bloom/internal/batch"
 	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/stored"
 )
 
 const (
@@ -26,6 +27,23 @@ var passesAll = [1]block{block(bytes.Repeat([]byte{0xff}, layout.BlockBytes))}
 func (s *sieve) put(line int, blocks []block, hash uint64) {
 	index, _ := locate(hash, len(blocks))
 	s.blocks[line], s.hashes[line] = &blocks[index], hash
+}
+
+// putFilters puts filters[line] and those after it in their lines while they have
+// blocks and that seed, and returns the next line.
+func (s *sieve) putFilters(line int, filters []*Filter, seed, hash uint64) int {
+	for ; line < len(filters) && filters[line].seed == seed && filters[line].beginRead(); line++ {
+		s.put(line, filters[line].blocks, hash)
+	}
+	return line
+}
+
+// putViews is putFilters for views.
+func (s *sieve) putViews(line int, views []View, seed, hash uint64) int {
+	for ; line < len(views) && views[line].data != nil && stored.Long(views[line].data, fieldSeed) == seed; line++ {
+		s.put(line, blocksOf(views[line].data[stored.HeaderBytes:]), hash)
+	}
+	return line
 }
 
 // sift sets a bit of passed, which must be clear, for each of the first lines that passes.
