@@ -37,12 +37,12 @@ var boolsOfByte = func() (table [256][8]bool) {
 // Expand stores the first len(out) bits of b in out. It cannot be preempted, so
 // out should be no more than a piece.
 func Expand(out []bool, b []byte) {
-const longestBurst = 64 // A wide load of bytes that were only just stored would wait for them.
-done := 0
-if len(out) > longestBurst {
-done = expandVectors(out, b)
-}
-ExpandShort(out[done:], b[done/8:])
+	const longestBurst = 64 // A wide load of bytes that were only just stored would wait for them.
+	done := 0
+	if len(out) > longestBurst {
+		done = expandVectors(out, b)
+	}
+	ExpandShort(out[done:], b[done/8:])
 }
 
 // ExpandShort is Expand for a few bools. It can be inlined.

@@ -22,8 +22,8 @@ import (
 	"github.com/bloom/bloom/compat/leveldb"
 	"github.com/bloom/bloom/compat/parquet"
 	"github.com/bloom/bloom/compat/postgres"
-	"github.com/bloom/bloom/cuckoo"
 	"github.com/bloom/bloom/compat/spark"
+	"github.com/bloom/bloom/cuckoo"
 	"github.com/bloom/bloom/ribbon"
 )
 
