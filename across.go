@@ -50,8 +50,8 @@ func SelectAcross[F Querier](dst []uint32, filters []F, key []byte) []uint32 {
 		hashes [keptSeeds]uint64
 		s      sieve
 	)
-	for run := range batch.Pieces(len(filters), sieveLines) {
-		part := filters[run.Start:][:run.Len]
+	for p := range batch.Pieces(len(filters), sieveLines) {
+		part := filters[p.Start:][:p.Len]
 		for i := 0; i < len(part); {
 			blocks, _, seed := sievable(part[i])
 			slot, fresh := seeds.slotOf(seed)
@@ -76,7 +76,7 @@ func SelectAcross[F Querier](dst []uint32, filters []F, key []byte) []uint32 {
 		for base := 0; base < len(part); base += 64 {
 			for word := passed.Word(base); word != 0; word &= word - 1 {
 				if i := base + bits.TrailingZeros64(word); part[i].MayContainHash(s.hashes[i]) {
-					dst = append(dst, uint32(run.Start+i))
+					dst = append(dst, uint32(p.Start+i))
 				}
 			}
 		}

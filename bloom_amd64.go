@@ -13,6 +13,9 @@ import (
 
 var activeTier = &cpu.Active //nolint:unused // The assembly reads it.
 
+// nearBlocks is the largest filter that the kernels do not prefetch for.
+var nearBlocks = cpu.NearBytes() / layout.BlockBytes //nolint:unused // The assembly reads it.
+
 // The assembly jumps to these.
 var _ = [...]func(*table, uint64) bool{queryHashGeneric, queryIntGeneric, addHashGeneric, addIntGeneric}
 

@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"github.com/bloom/bloom/internal/batch"
-	"github.com/bloom/bloom/internal/cpu"
 	"github.com/bloom/bloom/internal/layout"
 )
 
@@ -53,9 +52,6 @@ func setBit(b *block, i int, position uint64) uint64 {
 	putWord(b, i, old|1<<(position&63))
 	return old ^ (old | 1<<(position&63))
 }
-
-// nearBlocks is the largest filter that is not prefetched.
-var nearBlocks = cpu.NearBytes() / layout.BlockBytes
 
 // fetched is a span of keys whose blocks are on their way into cache. Go cannot
 // prefetch, but a loop that does little more than load one word of each block

@@ -34,15 +34,8 @@
 //
 // # Silent misses
 //
-// A key must be the same bytes when it is queried as when it was added:
-//
-//   - [Ints] of an []int32 is not [Fixed] with width 4: integers widen to 8 bytes.
-//   - An IPv4 address as 4 bytes, as 16 bytes and as an integer is three keys.
-//   - The bits of -0.0 are not those of 0.0.
-//   - [Hashes] and the Hash methods take hashes, not IDs, and a hash belongs to
-//     the seed that made it.
-//   - A null row of a column is probed as whatever bytes it holds.
-//   - A sliced Arrow array's offsets index its whole buffer, not its ValueBytes.
+// A key must be the same bytes when it is queried as when it was added: a value that
+// is spelled another way is reported absent. docs/guide.md lists the usual traps.
 package bloom
 
 //go:generate go run -C asm . -kernels bloom -out ../bloom_amd64.s

@@ -21,7 +21,7 @@ func All() iter.Seq[string] {
 	}
 }
 
-// Each runs f as a subtest or sub-benchmark of t under each kernel.
+// Each runs f as a subtest or sub-benchmark of t under each tier.
 func Each[T interface{ Run(string, func(T)) bool }](t T, f func(T)) {
 	for name := range All() {
 		t.Run(name, f)
