@@ -6,24 +6,13 @@ import (
 	"io"
 	"iter"
 
+	"github.com/bloom/bloom/internal/atomicfile"
 	"github.com/bloom/bloom/internal/layout"
 	"github.com/bloom/bloom/internal/memory"
 	"github.com/bloom/bloom/internal/stored"
 )
 
-// A stored link is its shape, its blocks and its count of keys, as docs/format.md
-// describes. The count comes last so that, read beside writers, it covers every key
-// whose bits were copied.
-const (
-	linkShapeBytes = 16
-	linkCountBytes = 8
-
-	maxLinkKeys = 1 << 62 // which leaves room to count on
-)
-
-func chainBodySize(h stored.Chain) int64 {
-	return h.Blocks*layout.BlockBytes + int64(h.Links)*(linkShapeBytes+linkCountBytes)
-}
+const maxLinkKeys = 1 << 62 // which leaves room to count on
 
 // header describes the links that c has now.
 func (c *chain) header() (stored.Chain, error) {
@@ -76,7 +65,7 @@ func (c *chain) read(r *stored.Reader) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Expect(chainBodySize(h)); err != nil {
+	if err := r.Expect(h.BodyBytes()); err != nil {
 		return err
 	}
 	if err := memory.Fits(h.Blocks * layout.BlockBytes); err != nil {
@@ -99,7 +88,7 @@ func (c *chain) read(r *stored.Reader) error {
 
 // readLink reads a link whose blocks take at most maxBytes.
 func (c *chain) readLink(r *stored.Reader, rate float64, maxBytes int64) (*link, error) {
-	le, field := binary.LittleEndian, make([]byte, linkShapeBytes)
+	le, field := binary.LittleEndian, make([]byte, stored.LinkShapeBytes)
 	if err := r.Fill(field); err != nil {
 		return nil, err
 	}
@@ -117,7 +106,7 @@ func (c *chain) readLink(r *stored.Reader, rate float64, maxBytes int64) (*link,
 		err = r.Fill(t.bytes())
 	}
 	if err == nil {
-		err = r.Fill(field[:linkCountBytes])
+		err = r.Fill(field[:stored.LinkCountBytes])
 	}
 	if err != nil {
 		return nil, err
@@ -133,13 +122,7 @@ func (c *chain) readLink(r *stored.Reader, rate float64, maxBytes int64) (*link,
 // Save is [Filter.Save]. It runs beside writers and needs no memory for a copy. The
 // file has every key whose add returned before the call began, unless a [Window] has
 // forgotten it by then. [Window.Advance] waits while the blocks are written.
-func (c *chain) Save(path string) error {
-	h, err := c.header()
-	if err != nil {
-		return stored.Save(path, c) // which names the path in that error
-	}
-	return stored.Save(path, stored.Live{Header: h.Header(), Body: c.body(h.Links)})
-}
+func (c *chain) Save(path string) error { return stored.Save(path, c) }
 
 // WriteTo writes what Save does. It may run beside writers, and needs memory for a
 // copy, so that nothing waits for w.
@@ -148,7 +131,10 @@ func (c *chain) WriteTo(w io.Writer) (written int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	body, err := memory.Make[byte](chainBodySize(h), c.pages)
+	if atomicfile.IsTemporary(w) {
+		return stored.Live{Header: h.Header(), Body: c.body(h.Links)}.WriteTo(w)
+	}
+	body, err := memory.Make[byte](h.BodyBytes(), c.pages)
 	if err != nil {
 		return 0, err
 	}
@@ -168,7 +154,7 @@ func (c chain) AppendBinary(b []byte) ([]byte, error) {
 	if err != nil {
 		return b, err
 	}
-	return stored.Append(b, &c, chainBodySize(h))
+	return stored.Append(b, &c, h.BodyBytes())
 }
 
 // MarshalText returns the stored form in standard base64. It may run beside writers.

@@ -8,6 +8,7 @@ import (
 	"github.com/bloom/bloom/internal/errs"
 	"github.com/bloom/bloom/internal/memory"
 	"github.com/bloom/bloom/internal/settings"
+	"github.com/bloom/bloom/internal/sizing"
 	"github.com/bloom/bloom/internal/stored"
 )
 
@@ -23,23 +24,9 @@ type Growing struct {
 	chain
 }
 
-const (
-	// Link i gets this share of the rate: firstShare × nextShare^i, which sums to 1.
-	firstShare = 0.2
-	nextShare  = 0.8
-
-	// About what one block holds. A smaller link would save nothing.
-	leastLinkKeys = 32
-
-	// The rate of a link of few blocks depends on how its keys happen to fall, so
-	// one for fewer keys than this is sized for a part of its share.
-	smallLinkKeys  = 2048
-	smallLinkShare = 0.6
-
-	// After a failure, growth is tried again whenever the last link has taken this
-	// part of its capacity more.
-	retriesPerCapacity = 16
-)
+// After a failure, growth is tried again whenever the last link has taken this
+// part of its capacity more.
+const retriesPerCapacity = 16
 
 // NewGrowing returns an empty filter that reports at most the share rate of absent
 // keys as present, however many keys it holds, for as long as [Growing.Err] is nil.
@@ -51,7 +38,7 @@ func NewGrowing(capacity int, rate float64, opts ...Option) (*Growing, error) {
 	if err := errs.CheckRequest(int64(capacity), rate); err != nil {
 		return nil, err
 	}
-	plan, err := linkPlan(0, int64(max(capacity, leastLinkKeys)), rate)
+	plan, err := linkPlan(0, int64(max(capacity, sizing.LeastLinkKeys)), rate)
 	if err != nil {
 		return nil, fmt.Errorf("%w (for the first link of a Growing of capacity %d and rate %v)", err, capacity, rate)
 	}
@@ -68,14 +55,7 @@ func NewGrowing(capacity int, rate float64, opts ...Option) (*Growing, error) {
 
 // linkPlan sizes link i of a filter of that rate.
 func linkPlan(i int, capacity int64, rate float64) (Plan, error) {
-	rate *= firstShare
-	for range i { // Products round alike on every architecture, and math.Pow need not.
-		rate *= nextShare
-	}
-	if capacity < smallLinkKeys {
-		rate *= smallLinkShare
-	}
-	return planFor(capacity, rate)
+	return planFor(capacity, sizing.LinkRate(i, capacity, rate))
 }
 
 // planAfter sizes the link that follows those.

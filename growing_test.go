@@ -12,6 +12,7 @@ import (
 	"github.com/bloom/bloom/internal/effort"
 	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/sizing"
 )
 
 // wantRateWithin measures the rate with so many keys that 2,000 may pass, and
@@ -32,7 +33,7 @@ func TestGrowingKeepsItsRate(t *testing.T) {
 			atOnce, inSteps := must(NewGrowing(guess, rate)), must(NewGrowing(guess, rate))
 			atOnce.AddBatch(Ints(keys))
 			for done := 0; done < len(keys); {
-				next := min(max(2*done, guess, leastLinkKeys), len(keys)) // about where a link is full
+				next := min(max(2*done, guess, sizing.LeastLinkKeys), len(keys)) // about where a link is full
 				inSteps.AddBatch(Ints(keys[done:next]))
 				wantRateWithin(t, inSteps, rate)
 				done = next
@@ -81,7 +82,7 @@ func eachLinkPlan(guess int, rate float64) func(func(int64, Plan) bool) {
 	return func(yield func(int64, Plan) bool) {
 		var before int64
 		for i := 0; ; i++ {
-			p, err := linkPlan(i, max(before, int64(guess), leastLinkKeys), rate)
+			p, err := linkPlan(i, max(before, int64(guess), sizing.LeastLinkKeys), rate)
 			if err != nil || !yield(before, p) {
 				return
 			}

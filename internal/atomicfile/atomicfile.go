@@ -65,6 +65,13 @@ func write(ctx context.Context, path string, content io.WriterTo, confirm func()
 	return syncDir(inDirOf(path, "."))
 }
 
+// IsTemporary reports whether w is the writer that Write gives its content: a new
+// file, which may be written out of order.
+func IsTemporary(w io.Writer) bool {
+	_, is := w.(stoppable)
+	return is
+}
+
 type stoppable struct {
 	stopped func() error
 	file    *os.File

@@ -14,6 +14,14 @@ const (
 	MinGenerations = 2
 )
 
+// A stored link is its shape, its blocks and its count of keys, as docs/format.md
+// describes. The count comes last so that, read beside writers, it covers every key
+// whose bits were copied.
+const (
+	LinkShapeBytes = 16
+	LinkCountBytes = 8
+)
+
 // A Chain is what the header of a Growing or a Window says. Package bloom reads the
 // body, and the command shows and compares these fields.
 type Chain struct {
@@ -23,6 +31,11 @@ type Chain struct {
 	Seed     uint64
 	Capacity int64 // the first guess, or the capacity of a generation
 	Rate     float64
+}
+
+// BodyBytes returns the size of what follows the header.
+func (c Chain) BodyBytes() int64 {
+	return c.Blocks*layout.BlockBytes + int64(c.Links)*(LinkShapeBytes+LinkCountBytes)
 }
 
 // Header returns the header that says c.
