@@ -41,7 +41,7 @@ func (s *Scanner) Scan(r io.Reader, name string, use func(*Batch) error) error {
 	}
 	s.text.reset(r, name, s.Syntax, s.Warn)
 	s.line, s.warned = 0, false
-	s.batch.Records, s.batch.Columns = nil, make([][][]byte, max(len(s.Fields), 1))
+	s.batch = Batch{name: name, Columns: make([][][]byte, max(len(s.Fields), 1))}
 	if len(s.Fields) > 0 || s.Header {
 		err = s.scanTable(use)
 	} else {
@@ -107,6 +107,7 @@ func (s *Scanner) split(chunk []byte) (rest []byte) {
 			s.checkText(keyOf(record), line)
 		}
 	}
+	s.batch.chunk, s.batch.before = chunk, s.line
 	s.batch.Columns[0], s.batch.Records, s.line = keys, records, s.line+lines
 	return rest
 }

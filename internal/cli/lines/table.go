@@ -77,6 +77,7 @@ func (t *table) add() error {
 		}
 		t.batch.Columns[i] = append(t.batch.Columns[i], field)
 	}
+	t.batch.starts = append(t.batch.starts, t.start)
 	if t.batch.Records = append(t.batch.Records, t.record); len(t.batch.Records) == BatchKeys {
 		return t.useBatch()
 	}
