@@ -106,11 +106,11 @@ func TestOverfullWarnings(t *testing.T) {
 func TestInfoAndSize(t *testing.T) {
 	inDirectory(t, nil)
 	output(t, "build --capacity 100k --seed 18446744073709551615 -o f", numbered(0, 50_000))
-	var got infoJSON
+	var got bloomJSON
 	check(json.Unmarshal([]byte(output(t, "info f --json", "")), &got))
 	f := must(bloom.Load("f"))
 	keys, _ := f.EstimatedKeys()
-	if want := (infoJSON{int64(len(content("f"))), 1976, 1, 1<<64 - 1, 100_000, 0.01, keys, f.EstimatedRate(), false, false}); got != want {
+	if want := (bloomJSON{int64(len(content("f"))), 1976, 1, 1<<64 - 1, 100_000, 0.01, keys, f.EstimatedRate(), false, false}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	size := "size:       126528 bytes (123.6 KiB), 10.1 bits a key\nblocks:     1976\nrounds:     1\ncapacity:   100000\nrate asked: 1%\n"
@@ -175,7 +175,7 @@ func TestErrorsNameTheCauseAndChangeNothing(t *testing.T) {
 		"add missing list":                  "missing: ",
 		"add":                               "needs a FILTER",
 		"merge -o f f list":                 "list is not a filter",
-		"dedup list":                        "needs --capacity",
+		"size":                              "needs --capacity",
 	} {
 		r := run(t, args, "")
 		if wantMessage(t, r, 2, cause); r.stdout != "" {

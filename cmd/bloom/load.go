@@ -1,16 +1,24 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/cli/compressed"
+	"github.com/bloom/bloom/internal/stored"
 )
 
+// A loaded is a filter, and the header that it was read with.
+type loaded struct {
+	filter
+	header stored.Header
+}
+
 // load reads the filter that is all of a file or of standard input.
-func load(path string) (f *bloom.Filter, err error) {
+func load(path string) (f loaded, err error) {
 	err = withInput(path, func(r io.Reader) error {
 		f, err = readFilter(r, path)
 		return err
@@ -19,22 +27,21 @@ func load(path string) (f *bloom.Filter, err error) {
 }
 
 // readFilter reads the filter that is all of r, the file at path.
-func readFilter(r io.Reader, path string) (*bloom.Filter, error) {
+func readFilter(r io.Reader, path string) (loaded, error) {
 	r, err := compressed.Open(r, path)
 	if err != nil {
-		return nil, named(path, err)
+		return loaded{}, named(path, err)
 	}
-	f, start := new(bloom.Filter), new(firstRead)
-	_, err = f.ReadFrom(start.watch(r))
+	f, start, err := readAnyKind(r)
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("%s is not a filter: it is empty", inputName(path))
+		return f, fmt.Errorf("%s is not a filter: it is empty", inputName(path))
 	case errors.Is(err, bloom.ErrNotFilter):
-		if err := compressed.Check(start.data, inputName(path)); err != nil {
-			return nil, err
+		if err := compressed.Check(start, inputName(path)); err != nil {
+			return f, err
 		}
-		return nil, fmt.Errorf("%s is not a filter; if it is a list of keys, make a filter of it with bloom build, or query it with --keys",
-			inputName(path))
+		return f, fmt.Errorf("%s is not a filter; if it is a list of keys, make a filter of it with bloom build, or query it with --keys; "+
+			"if another system wrote it, give query or info its --format", inputName(path))
 	case err == nil:
 		var extra int64
 		if extra, err = io.Copy(io.Discard, io.LimitReader(r, 1)); extra > 0 {
@@ -44,23 +51,41 @@ func readFilter(r io.Reader, path string) (*bloom.Filter, error) {
 	return f, named(path, err)
 }
 
-// A firstRead keeps what was first read through it: at most a filter's header.
-type firstRead struct{ data []byte }
-
-func (f *firstRead) Write(data []byte) (int, error) {
-	if f.data == nil {
-		f.data = append(f.data, data...)
+// readAnyKind also returns what it has read of the header.
+func readAnyKind(r io.Reader) (f loaded, start []byte, err error) {
+	var first headerCopy
+	var other stored.OtherKind
+	f.filter = bloomFilter{new(bloom.Filter)}
+	switch _, err = f.ReadFrom(withSeekOf(r, io.TeeReader(r, &first))); {
+	case err == nil:
+		return f, first, f.header.Decode(first, stored.Blocked)
+	case !errors.As(err, &other):
+		return f, first, err
 	}
+	if err = f.header.Decode(first, other.Has); err == nil {
+		f.filter, err = emptyOf(f.header)
+	}
+	if err == nil {
+		_, err = f.ReadFrom(withSeekOf(r, io.MultiReader(bytes.NewReader(first), r)))
+	}
+	return f, first, err
+}
+
+// A headerCopy keeps as much as a header has of what is written to it.
+type headerCopy []byte
+
+func (h *headerCopy) Write(data []byte) (int, error) {
+	*h = append(*h, data[:min(len(data), stored.HeaderBytes-len(*h))]...)
 	return len(data), nil
 }
 
-// watch keeps r's Seek method, which saves ReadFrom memory.
-func (f *firstRead) watch(r io.Reader) io.Reader {
-	if seeker, ok := r.(io.Seeker); ok {
+// withSeekOf gives r the Seek method of its source, which saves ReadFrom memory.
+func withSeekOf(source, r io.Reader) io.Reader {
+	if seeker, ok := source.(io.Seeker); ok {
 		return struct {
 			io.Reader
 			io.Seeker
-		}{io.TeeReader(r, f), seeker}
+		}{r, seeker}
 	}
-	return io.TeeReader(r, f)
+	return r
 }

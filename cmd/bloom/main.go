@@ -54,6 +54,7 @@ Each line of a FILE is a key, without the spaces around it. With no FILE, or
 for -, bloom reads standard input. A FILE named *.gz, *.zst, *.xz or *.bz2 is
 decompressed.`,
 		Example: `  bloom query --keys blocklist.txt visits.txt
+  bloom dedup urls.txt
   bloom build --rate 0.1% -o blocklist.bloom blocklist.txt
   tail -f visits.txt | bloom query blocklist.bloom`,
 		Version:           version(),
@@ -67,7 +68,7 @@ decompressed.`,
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(buildCommand(), addCommand(), queryCommand(), dedupCommand(), mergeCommand(),
-		infoCommand(), sizeCommand(), benchCommand(), versionCommand())
+	root.AddCommand(buildCommand(), addCommand(), removeCommand(), queryCommand(), dedupCommand(),
+		mergeCommand(), infoCommand(), sizeCommand(), benchCommand(), versionCommand())
 	return root
 }

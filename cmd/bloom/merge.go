@@ -18,10 +18,10 @@ func mergeCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "merge -o FILTER FILTER...",
 		Short: "Make one filter of the keys of several",
-		Long: `Make the filter of all the keys of several filters. Build each with the same
---rate and --seed, and with the --capacity of them all together. Where one's
-size is a multiple of another's, the result has the smaller size, unless that
-would be overfull.`,
+		Long: `Make the filter of all the keys of several filters of --kind bloom. Build each
+with the same --rate and --seed, and with the --capacity of them all together.
+Where one's size is a multiple of another's, the result has the smaller size,
+unless that would be overfull.`,
 		Example: `  bloom build --capacity 2M -o monday.bloom monday.txt
   bloom build --capacity 2M -o tuesday.bloom tuesday.txt
   bloom merge -o week.bloom monday.bloom tuesday.bloom`,
@@ -37,9 +37,25 @@ would be overfull.`,
 		if err := checkInputs(paths...); err != nil {
 			return err
 		}
-		return d.replace(func() (*bloom.Filter, error) { return merge(paths, d.load) })
+		return d.replace(func() (filter, error) {
+			union, err := merge(paths, d.loadMergeable)
+			return bloomFilter{union}, err
+		})
 	}
 	return c
+}
+
+func (d *destination) loadMergeable(path string) (*bloom.Filter, error) {
+	old, err := d.load(path)
+	if err != nil {
+		return nil, err
+	}
+	f, ok := old.filter.(bloomFilter)
+	if !ok {
+		return nil, fmt.Errorf("%s is %s, and only those of --kind bloom can be merged; build one filter from all the lists instead",
+			inputName(path), old.noun())
+	}
+	return f.Filter, nil
 }
 
 // merge holds two filters at a time.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/bloom/bloom"
-	"github.com/bloom/bloom/internal/cli/fullness"
 	"github.com/bloom/bloom/internal/cli/message"
 )
 
@@ -24,10 +22,10 @@ func report(err error) {
 	}
 }
 
-func warnIfOverfull(name string, f *bloom.Filter) (warned bool) {
-	estimate := fullness.Of(f)
-	if estimate.Overfull() {
-		warn(estimate.OverfullWarning(name))
+func warnIfOverfull(name string, f filter) (warned bool) {
+	warning := f.overfull(name)
+	if warning != "" {
+		warn(warning)
 	}
-	return estimate.Overfull()
+	return warning != ""
 }

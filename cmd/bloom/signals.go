@@ -8,8 +8,11 @@ import (
 	"time"
 )
 
-// hangup is SIGHUP, a name that some platforms lack.
-const hangup = syscall.Signal(1)
+// SIGHUP and SIGPIPE, whose names some platforms lack.
+const (
+	hangup     = syscall.Signal(1)
+	brokenPipe = syscall.Signal(13)
+)
 
 // A signaled is the error of work during which a signal came. The process is to
 // die of that signal, since only then does a shell stop its loop or script.

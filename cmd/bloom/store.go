@@ -75,7 +75,7 @@ func (d *destination) checkReplaceable(header []byte) error {
 
 // replace stores the filter that produce returns. No other bloom writes to the
 // file from before produce is called until then.
-func (d *destination) replace(produce func() (*bloom.Filter, error)) error {
+func (d *destination) replace(produce func() (filter, error)) error {
 	defer d.unlock()
 	if d.target != nil {
 		if err := d.lock(); err != nil {
@@ -114,7 +114,7 @@ func (d *destination) unlock() {
 
 // load is the function load for use while replace runs. It reads the locked file
 // through the descriptor that has the lock, as SMB demands.
-func (d *destination) load(path string) (*bloom.Filter, error) {
+func (d *destination) load(path string) (loaded, error) {
 	if d.old == nil || path == standardStream || path != d.path && !d.old.isAt(path) {
 		return load(path)
 	}
@@ -131,16 +131,7 @@ func (d *destination) save(content io.WriterTo) error {
 				return err
 			}
 		}
-		err := holdingSignals(func(ctx context.Context) error {
-			err := d.target.Write(ctx, content, d.confirm)
-			if errors.Is(err, context.Canceled) {
-				err = errors.New("interrupted, and left as it was")
-			}
-			return named(d.path, err)
-		})
-		if suffix := compressed.Suffix(d.path); err == nil && suffix != "" {
-			warn(fmt.Sprintf("%s is not compressed, though its name ends in %s", d.path, suffix))
-		}
+		err := holdingSignals(func(ctx context.Context) error { return d.write(ctx, content) })
 		if !errors.Is(err, errAppeared) {
 			return err
 		}
@@ -149,6 +140,18 @@ func (d *destination) save(content io.WriterTo) error {
 			return err
 		}
 	}
+}
+
+// write is one try at replacing the file.
+func (d *destination) write(ctx context.Context, content io.WriterTo) error {
+	err := d.target.Write(ctx, content, d.confirm)
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted, and left as it was")
+	}
+	if suffix := compressed.Suffix(d.path); err == nil && suffix != "" {
+		warn(fmt.Sprintf("%s is not compressed, though its name ends in %s", d.path, suffix))
+	}
+	return named(d.path, err)
 }
 
 // confirm takes the last look before the rename.

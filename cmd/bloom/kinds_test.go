@@ -1,0 +1,162 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/cuckoo"
+	"github.com/bloom/bloom/ribbon"
+)
+
+// infoOf returns what info --json prints for these arguments.
+func infoOf(t *testing.T, args string) (fields object) {
+	t.Helper()
+	check(json.Unmarshal([]byte(output(t, "info --json "+args, "")), &fields))
+	return fields
+}
+
+func TestEveryKindIsTheLibrarys(t *testing.T) {
+	const count = 5000
+	list, others := numbered(0, count), numbered(count, 3*count)
+	inDirectory(t, map[string]string{"list": list})
+	keys, seed := bloom.Strings(strings.Fields(list)), bloom.WithSeed(7)
+	growing, removable := must(bloom.NewGrowing(count, 0.02, seed)), must(cuckoo.New(count, 0.02, seed))
+	growing.AddBatch(keys)
+	must(removable.AddBatch(keys))
+	for kind, want := range map[string]interface {
+		bloom.Querier
+		MarshalBinary() ([]byte, error)
+	}{"growing --capacity 5k": growing, "cuckoo": removable, "cuckoo --capacity 5k": removable, "ribbon": must(ribbon.Build(keys, 0.02, seed))} {
+		build := "build --rate 2% --seed 7 list list --kind " + kind // Repeats count once.
+		if output(t, build+" -o f", ""); content("f") != string(must(want.MarshalBinary())) {
+			t.Errorf("%s: another filter than the library's", kind)
+		}
+		wantOutput(t, build+" -o -", "", content("f"))
+		wantOutput(t, "query - list", content("f"), list)
+		passed := want.MayContainBatch(bloom.Strings(strings.Fields(others)), make([]bool, 2*count))
+		wantOutput(t, "query -c f", others, fmt.Sprintln(passed))
+
+		name, size := strings.Fields(kind)[0], len(content("f"))
+		if got := infoOf(t, "f"); got["kind"] != name || got["bytes"] != float64(size) || got["seed"] != "7" || got["overfull"] != false {
+			t.Errorf("%s: info gave %v", kind, got)
+		}
+		var planned int
+		must(fmt.Sscanf(output(t, "size --capacity 5k --rate 2% --kind "+name, ""), "size: %d", &planned))
+		if planned != size && (name != "ribbon" || planned < size*97/100 || planned > size*103/100) { // A ribbon's depends on its keys.
+			t.Errorf("%s: size says %d bytes, and the file has %d", kind, planned, size)
+		}
+		wantMessage(t, run(t, "info -", content("f")[:size-1]), 2, "damaged")
+		wantMessage(t, run(t, "info -", content("f")+"x"), 2, "more data follows")
+	}
+}
+
+func TestSizeComparesKinds(t *testing.T) {
+	table := strings.Split(output(t, "size --kind all --capacity 1M", ""), "\n")
+	for i, kind := range []string{"bloom", "growing", "cuckoo", "ribbon"} {
+		alone := strings.Fields(output(t, "size --capacity 1M --kind "+kind, ""))
+		if row := strings.Fields(table[i]); row[0] != kind || row[1] != alone[1] {
+			t.Errorf("%q, and %s alone has %s bytes", table[i], kind, alone[1])
+		}
+	}
+	if got := output(t, "size --kind all --capacity 1M --rate 1e-10", ""); strings.Count(got, "bits a key") != 2 || strings.Count(got, "is below") != 2 {
+		t.Errorf("at a rate that two kinds lack: %s", got)
+	}
+}
+
+func TestGrowingFilterTakesAnyNumber(t *testing.T) {
+	inDirectory(t, nil)
+	output(t, "build --kind growing --capacity 100 -o f", "key-0\n")
+	output(t, "add f", numbered(1, 20_000))
+	wantOutput(t, "query -c f", numbered(0, 20_000), "20000\n")
+	if got := infoOf(t, "f"); got["links"] != 9.0 || got["estimated_rate"].(float64) > 0.01 {
+		t.Errorf("info gave %v", got)
+	}
+}
+
+// At this rate many keys are false positives of the others, and each needs its own copy.
+func TestCuckooCountsCopies(t *testing.T) {
+	low, high := numbered(0, 3000), numbered(3000, 6000)
+	inDirectory(t, map[string]string{"low": low, "high": high})
+	for _, step := range []struct {
+		args string
+		keys float64
+		has  string
+	}{
+		{"build --kind cuckoo --rate 5% --capacity 12k -o f low low", 3000, low},
+		{"add f high high", 6000, low + high},
+		{"add f high", 9000, low + high},
+		{"remove f low high low high", 3000, high},
+	} {
+		output(t, step.args, "")
+		wantOutput(t, "query f", step.has, step.has)
+		if got := infoOf(t, "f")["keys"]; got != step.keys {
+			t.Errorf("after %s there are %v keys, want %v", step.args, got, step.keys)
+		}
+	}
+	output(t, "remove f --field 2", strings.ReplaceAll(high, "key", "gone key"))
+	if got := run(t, "query f low high", ""); got != (result{code: 1}) {
+		t.Errorf("an emptied filter gave %+v", got)
+	}
+	wantMessage(t, run(t, "remove f", "a\nb\na\n"), 0, "did not have 2 of the 2 keys")
+}
+
+func TestWhatAKindCannotDoChangesNothing(t *testing.T) {
+	inDirectory(t, map[string]string{"few": "a\nb\n", "many": numbered(0, 3000)})
+	names := []string{"bloom", "growing", "cuckoo", "ribbon"}
+	for _, kind := range names {
+		output(t, "build --rate 1e-9 few --kind "+kind+" -o "+kind, "")
+	}
+	output(t, "build --rate 1e-9 few --kind cuckoo -o cuckoo --capacity 100", "")
+	for range 3 { // At this rate, four copies of a key fit.
+		output(t, "add cuckoo", "a\n")
+	}
+	contents := func() (all []string) {
+		for _, name := range names {
+			all = append(all, content(name))
+		}
+		return all
+	}
+	before := contents()
+	for args, wayOut := range map[string]string{
+		"add ribbon few":                "--kind growing",
+		"remove bloom few":              "--kind cuckoo",
+		"remove growing few":            "--kind cuckoo",
+		"remove ribbon few":             "--kind cuckoo",
+		"remove cuckoo few bloom":       "bloom is a filter",
+		"merge -o cuckoo cuckoo cuckoo": "build one filter from all the lists",
+		"merge -o bloom bloom growing":  "growing is a growing filter",
+		"add cuckoo many":               "larger --capacity",
+		"add cuckoo few":                "full of copies of a key",
+		"dedup --state cuckoo few":      "name a new file",
+		"dedup --state ribbon few":      "name a new file",
+
+		"build --kind cuckoo --capacity 10 -o cuckoo many": "larger --capacity",
+		"build --kind ribbon --rate 1e-12 -o ribbon few":   "the lowest that a ribbon filter has",
+		"build --kind all -o bloom few":                    "choose from bloom, growing, cuckoo, ribbon",
+	} {
+		r := run(t, args, "")
+		if wantMessage(t, r, 2, wayOut); r.stdout != "" || !slices.Equal(contents(), before) {
+			t.Fatalf("bloom %s printed %q, or changed a file", args, r.stdout)
+		}
+	}
+}
+
+func TestHashSetIsExact(t *testing.T) {
+	set, model := newHashSet(), map[uint64]bool{}
+	for round := range uint64(200) { // The set grows twice.
+		var hashes, want []uint64
+		for i := range uint64(1000) {
+			hash := (round*600 + i%900) << 40
+			if hashes = append(hashes, hash); !model[hash] {
+				want, model[hash] = append(want, hash), true
+			}
+		}
+		if hashes = append(hashes, 0, 1<<40); !slices.Equal(must(set.add(hashes)), want) {
+			t.Fatalf("round %d kept other hashes than the new ones", round)
+		}
+	}
+}
