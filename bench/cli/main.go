@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -26,7 +27,7 @@ var (
 	awk     = flag.String("awk", "awk", `the awk program, or "" for none`)
 	miller  = flag.String("mlr", "mlr", "the `program` of Debian's miller, which gets only one turn")
 	earlier = flag.String("earlier", "", "the absolute `path` of an earlier bloom, to time on plain lines too")
-	jobs    = flag.String("run", "", "a `regexp` of the jobs to time: lines, csv")
+	jobs    = flag.String("run", "", "a `regexp` of the jobs to time: build-query, dedup, csv")
 	keys    = flag.Int("keys", 5_000_000, "the number of keys, and of CSV rows; there are twice as many queries, half of them hits")
 	turns   = flag.Int("turns", 5, "how many turns each side gets; its best counts")
 )
@@ -41,19 +42,25 @@ func main() {
 	check(build.Run())
 	check(os.Chdir(dir))
 	fmt.Println("| command | seconds | times the first | peak MiB |\n| --- | --- | --- | --- |")
-	if must(regexp.MatchString(*jobs, "lines")) {
-		timeLines()
-	}
-	if must(regexp.MatchString(*jobs, "csv")) {
-		timeCSV()
+	for _, job := range []struct {
+		name string
+		time func()
+	}{{"build-query", timeBuildAndQuery}, {"dedup", timeDedup}, {"csv", timeCSV}} {
+		if must(regexp.MatchString(*jobs, job.name)) {
+			job.time()
+		}
 	}
 }
 
-func timeLines() {
+var writeURLs = sync.OnceFunc(func() {
 	for suffix, n := range map[string]int{"": *keys, "-tenth": *keys / 10} {
 		writeLines("keys"+suffix, "", n, url)
 		writeLines("queries"+suffix, "", 2*n, func(int) string { return url(rand.IntN(2 * n)) })
 	}
+})
+
+func timeBuildAndQuery() {
+	writeURLs()
 	if help, _ := exec.Command(*dcso, "--help").Output(); !bytes.Contains(help, []byte("Utility to work with bloom filters")) {
 		log.Printf("DCSO's bloom is skipped: %s is not it", *dcso)
 		*dcso = ""
@@ -61,9 +68,14 @@ func timeLines() {
 	race("./bloom build -o ours keys", fmt.Sprintf("./bloom build --capacity %d -o ours keys", *keys), "./bloom build -o tenth keys-tenth",
 		with(*earlier, "build -o ours keys"), with(*dcso, fmt.Sprintf("create -n %d -p 0.01 theirs <keys", *keys)))
 	race("./bloom query ours queries", "./bloom query tenth queries-tenth", with(*earlier, "query ours queries"), with(*dcso, "check theirs <queries"))
-	dedup := fmt.Sprintf("dedup --capacity %d queries", 2**keys)
-	race("./bloom "+dedup, fmt.Sprintf("./bloom dedup --capacity %d queries-tenth", *keys/5), with(*earlier, dedup), with(*awk, "'!s[$0]++' queries"))
 	log.Printf("the filter has %.1f MiB", float64(must(os.Stat("ours")).Size())/(1<<20))
+}
+
+func timeDedup() {
+	writeURLs()
+	fixed := fmt.Sprintf("dedup --capacity %d queries", 2**keys)
+	race("./bloom dedup queries", "./bloom dedup queries-tenth", fmt.Sprintf("./bloom dedup --window %d queries", *keys/5),
+		"./bloom "+fixed, fmt.Sprintf("./bloom dedup --capacity %d queries-tenth", *keys/5), with(*earlier, fixed), with(*awk, "'!s[$0]++' queries"))
 }
 
 // timeCSV selects the rows of an export whose email is on a list, which is a tenth of them.
