@@ -44,7 +44,7 @@ func main() {
 	fmt.Print(about)
 	must(file.WriteString(about))
 
-	for _, suite := range []func(*report){timeGrid, timeLowRate, timeSync, timeStreams, timeStorage, timeDatabase, timeParquet, timeEthereum, timeBitsAndBlooms, timeRibbon, timePureGo} {
+	for _, suite := range []func(*report){timeGrid, timeLowRate, timeSync, timeStreams, timeCuckoo, timeStorage, timeDatabase, timeParquet, timeEthereum, timeBitsAndBlooms, timeRibbon, timePureGo} {
 		suite(r)
 	}
 	check(file.Close())

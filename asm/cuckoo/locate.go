@@ -12,44 +12,60 @@ import (
 // is above them does not matter to a multiplication, so nothing joins or masks them.
 type halves struct{ low, high emit.Vector }
 
-// locator returns an emitter that stores the places of a group of hashes, as
-// docs/format.md defines them.
-func locator(u emit.Unit, count, lows emit.Vector) func(hashes Mem, g group) {
-	factor := halves{u.Const(layout.Multiplier), u.Const(layout.Multiplier >> 32)}
-	one, largest, upperLows := u.Const(1), slotsField(u, "largest"), u.Right(lows, 32)
+// A locator emits the places of a group of hashes, as docs/format.md defines them.
+type locator struct {
+	emit.Unit
+	factor, lows        halves
+	count, largest, one emit.Vector
+}
 
-	mixLow := func(low emit.Vector) halves {
-		product := u.Mul32(low, factor.low)
-		return halves{product, u.Add(u.Right(product, 32), u.Mul32(low, factor.high))}
-	}
-	mix := func(h halves) halves {
-		product := mixLow(h.low)
-		return halves{product.low, u.Add(product.high, u.Mul32(h.high, factor.low))}
-	}
-	// pick returns a number below limit, from the top of h mixed again.
-	pick := func(h halves, limit emit.Vector) emit.Vector {
-		return u.Right(u.Mul32(mix(halves{u.Xor(h.low, h.high), h.high}).high, limit), 32)
-	}
-
-	return func(hashes Mem, g group) {
-		for at := 0; at < 8*layout.GroupKeys; at += 8 * u.Lanes {
-			Comment("Find the first bucket and the fingerprint.")
-			hash := u.Load(hashes.Offset(at))
-			h := mix(halves{hash, u.SwapHalves(hash)})
-			first := u.Right(u.Add(u.Mul32(h.high, count), u.Right(u.Mul32(h.low, count), 32)), 32)
-			u.Store(first, g.first.Offset(at))
-			fingerprint := u.Add(pick(h, largest), one)
-			u.Store(u.Add(u.Mul32(fingerprint, lows), u.Left(u.Mul32(fingerprint, upperLows), 32)), g.wanted.Offset(at))
-
-			Comment("Find the second bucket. A difference below 0 has a high half of ones.")
-			difference := subtract(u, u.Or(pick(mixLow(fingerprint), count), one), first)
-			u.Store(u.Add(difference, u.And(u.Right(difference, 32), count)), g.second.Offset(at))
-		}
+func newLocator(u emit.Unit, count, lows emit.Vector) locator {
+	return locator{
+		Unit: u, factor: halves{u.Const(layout.Multiplier), u.Const(layout.Multiplier >> 32)}, lows: halves{lows, u.Right(lows, 32)},
+		count: count, largest: slotsField(u, "largest"), one: u.Const(1),
 	}
 }
 
+// start stores the first buckets and, for finish to read, the plain fingerprints.
+func (l locator) start(hashes Mem, g group) {
+	Comment("Find the first bucket and the fingerprint.")
+	for at := 0; at < 8*layout.GroupKeys; at += 8 * l.Lanes {
+		h := l.mix(halves{l.Load(hashes.Offset(at)), l.SwapHalves(hashes.Offset(at))})
+		l.Store(l.Right(l.Add(l.Mul32(h.high, l.count), l.Right(l.Mul32(h.low, l.count), 32)), 32), g.first.Offset(at))
+		l.Store(l.Add(l.pick(h, l.largest), l.one), g.wanted.Offset(at))
+	}
+}
+
+// finish stores the second buckets, and repeats the fingerprints.
+func (l locator) finish(g group) {
+	Comment("Find the second bucket. A difference below 0 has a high half of ones.")
+	for at := 0; at < 8*layout.GroupKeys; at += 8 * l.Lanes {
+		fingerprint := l.Load(g.wanted.Offset(at))
+		difference := subtract(l.Unit, l.Or(l.pick(l.mixLow(fingerprint), l.count), l.one), g.first.Offset(at))
+		l.Store(l.Add(difference, l.And(l.Right(difference, 32), l.count)), g.second.Offset(at))
+		l.Store(l.Add(l.Mul32(fingerprint, l.lows.low), l.Left(l.Mul32(fingerprint, l.lows.high), 32)), g.wanted.Offset(at))
+	}
+}
+
+// mix multiplies by the layout's constant.
+func (l locator) mix(h halves) halves {
+	product := l.mixLow(h.low)
+	return halves{product.low, l.Add(product.high, l.Mul32(h.high, l.factor.low))}
+}
+
+// mixLow is mix for a number of 32 bits.
+func (l locator) mixLow(low emit.Vector) halves {
+	product := l.Mul32(low, l.factor.low)
+	return halves{product, l.Add(l.Right(product, 32), l.Mul32(low, l.factor.high))}
+}
+
+// pick returns a number below limit, from the top of h mixed again.
+func (l locator) pick(h halves, limit emit.Vector) emit.Vector {
+	return l.Right(l.Mul32(l.mix(halves{l.Xor(h.low, h.high), h.high}).high, limit), 32)
+}
+
 // subtract returns a - b.
-func subtract(u emit.Unit, a, b emit.Vector) emit.Vector {
+func subtract(u emit.Unit, a emit.Vector, b Op) emit.Vector {
 	difference := u.New()
 	VPSUBQ(b, a, difference)
 	return difference

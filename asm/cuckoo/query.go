@@ -11,8 +11,16 @@ import (
 	"github.com/bloom/bloom/internal/layout"
 )
 
-// leadKeys is how far locating, and prefetching, run ahead of probing.
-const leadKeys = 64
+// A step of the loop works on four groups, each at another stage. A stage's chain of
+// multiplications is long, and would hold up the next if they had the same group.
+// These are how many keys each stage is behind the first.
+const (
+	secondLag   = 16
+	prefetchLag = 32
+	probeLag    = 96
+
+	ringKeys = 128
+)
 
 // Kernels emits the batch query for each instruction set.
 func Kernels() {
@@ -26,47 +34,49 @@ type group struct{ first, second, wanted Mem }
 
 func groupAt(ring, key reg.Register) group {
 	index := emit.Value(key)
-	ANDL(U8(leadKeys-1), index.As32())
+	ANDL(U8(ringKeys-1), index.As32())
 	first := Mem{Base: emit.Address(Mem{Base: ring, Index: index, Scale: 8})}
-	return group{first, first.Offset(8 * leadKeys), first.Offset(2 * 8 * leadKeys)}
+	return group{first, first.Offset(8 * ringKeys), first.Offset(2 * 8 * ringKeys)}
 }
 
-// query emits a loop in which each step probes the group that was located leadKeys
-// earlier, and locates another in its stead.
 func query(u emit.Unit) {
 	TEXT("query"+u.Name, 0, "func(b []uint64, s struct{ lows, highs, largest uint64 }, hashes []uint64, found *[128]byte) (hits int)")
 	buckets, count := emit.Slice("b")
 	hashes, keys := emit.Slice("hashes")
 	found, hits := Load(Param("found"), GP64()), emit.Counter()
 	lows := slotsField(u, "lows")
-	locate, probe := locator(u, u.Splat(count), lows), prober(u, buckets, lows)
-	ring, next := emit.AlignedLocal(3*8*leadKeys), emit.Counter()
+	locate, probe := newLocator(u, u.Splat(count), lows), prober(u, buckets, lows)
+	ring, next := emit.AlignedLocal(3*8*ringKeys), emit.Counter()
 
-	Label("step")
-	g := groupAt(ring, next)
-	CMPQ(next, U8(leadKeys))
-	JLT(LabelRef("locate"))
-	Comment("Probe a group.")
-	passed := probe(g)
-	MOVB(passed.As8(), Mem{Base: found})
-	INCQ(found)
-	POPCNTL(passed.As32(), passed.As32())
-	ADDQ(passed, hits)
-
-	Label("locate")
-	CMPQ(next, keys)
-	JGE(LabelRef("advance"))
-	locate(Mem{Base: hashes, Index: next, Scale: 8}, g)
-	CMPQ(count, U32(layout.NearBuckets))
-	JLE(LabelRef("advance"))
-	for key := range layout.GroupKeys {
-		PREFETCHT0(bucketAt(buckets, g.first, key))
-		PREFETCHT0(bucketAt(buckets, g.second, key))
+	// stage emits work on the group that is lag keys behind next, if there is one.
+	stage := func(lag int, done string, work func(group)) {
+		key := emit.Address(Mem{Base: next, Disp: -lag})
+		CMPQ(key, keys)
+		JCC(LabelRef(done))
+		work(groupAt(ring, key))
+		Label(done)
 	}
-
-	Label("advance")
+	Label("step")
+	stage(0, "started", func(g group) { locate.start(Mem{Base: hashes, Index: next, Scale: 8}, g) })
+	stage(secondLag, "located", locate.finish)
+	CMPQ(count, U32(layout.NearBuckets))
+	JLE(LabelRef("prefetched"))
+	stage(prefetchLag, "prefetched", func(g group) {
+		for key := range layout.GroupKeys {
+			PREFETCHT0(bucketAt(buckets, g.first, key))
+			PREFETCHT0(bucketAt(buckets, g.second, key))
+		}
+	})
+	stage(probeLag, "probed", func(g group) {
+		Comment("Probe both buckets.")
+		passed := probe(g)
+		MOVB(passed.As8(), Mem{Base: found})
+		INCQ(found)
+		POPCNTL(passed.As32(), passed.As32())
+		ADDQ(passed, hits)
+	})
 	ADDQ(U8(layout.GroupKeys), next)
-	CMPQ(emit.Address(Mem{Base: next, Disp: -leadKeys}), keys)
+	CMPQ(emit.Address(Mem{Base: next, Disp: -probeLag}), keys)
 	JLT(LabelRef("step"))
 	Store(hits, Return("hits"))
 	emit.Leave()
