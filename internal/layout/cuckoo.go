@@ -1,4 +1,4 @@
 package layout
 
 // NearBuckets is the size of the largest cuckoo filter that is not prefetched.
-const NearBuckets = 128 << 10 / 8
+const NearBuckets = 1 << 20 / 8
