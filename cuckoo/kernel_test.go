@@ -39,7 +39,7 @@ func TestGuardedShapes(t *testing.T) {
 	filtertest.EachSide(t, func(t *testing.T, side guard.Side, p *filtertest.Placement) {
 		for slots := 2; slots <= 8; slots++ {
 			counts := []int{2, 6, 510}
-			if slots == 5 || !testing.Short() {
+			if slots == 5 || effort.Large() {
 				counts = append(counts, layout.NearBuckets+2)
 			}
 			for _, count := range counts {
