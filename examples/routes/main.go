@@ -1,5 +1,6 @@
 // Routes does longest-prefix match for IPv4 and IPv6. It probes a filter for
 // all prefix lengths in one batch, and reads the routing table only on a hit.
+// The filter is a cuckoo filter, so that routes can be withdrawn.
 package main
 
 import (
@@ -14,22 +15,30 @@ import (
 
 func main() {
 	prefixesPath := flag.String("prefixes", "", "`file` of routes, such as 10.0.0.0/8 or 2001:db8::/32, one on a line")
+	withdrawPath := flag.String("withdraw", "", "`file` of routes to withdraw before the lookups, one on a line")
 	addrsPath := flag.String("addrs", "", "`file` of addresses to look up, one on a line")
 	input.ParseFlags()
-	if err := run(*prefixesPath, *addrsPath); err != nil {
+	if err := run(*prefixesPath, *withdrawPath, *addrsPath); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(prefixesPath, addrsPath string) (err error) {
+func run(prefixesPath, withdrawPath, addrsPath string) (err error) {
 	random := rand.New(rand.NewPCG(1, 2))
 	prefixes := makePrefixes(random, 50_000)
+	withdrawals := prefixes[:5_000]
 	if prefixesPath != "" {
+		withdrawals = nil
 		if prefixes, err = input.Parse(prefixesPath, parsePrefix); err != nil {
 			return err
 		}
 		if len(prefixes) == 0 {
 			return fmt.Errorf("%s: no prefixes", prefixesPath)
+		}
+	}
+	if withdrawPath != "" {
+		if withdrawals, err = input.Parse(withdrawPath, parsePrefix); err != nil {
+			return err
 		}
 	}
 	addrs := makeAddrs(random, prefixes, 200_000)
@@ -42,6 +51,8 @@ func run(prefixesPath, addrsPath string) (err error) {
 	if err != nil {
 		return err
 	}
+	announced := len(r.table)
+	withdrawn := r.withdraw(withdrawals)
 
 	routed := 0
 	for _, addr := range addrs {
@@ -55,7 +66,8 @@ func run(prefixesPath, addrsPath string) (err error) {
 		}
 	}
 	fmt.Printf("%d prefixes of %d IPv4 and %d IPv6 lengths, in a filter of %d bytes\n",
-		len(r.table), len(r.lengths[32]), len(r.lengths[128]), r.filter.SizeBytes())
+		announced, len(r.lengths[32]), len(r.lengths[128]), r.filter.SizeBytes())
+	fmt.Printf("%d withdrawn, of %d asked for\n", withdrawn, len(withdrawals))
 	fmt.Printf("%d addresses, %d with a route\n", len(addrs), routed)
 	fmt.Printf("table reads: %d, against %d when trying each length from the longest\n", r.reads, r.readsUnfiltered)
 	return nil

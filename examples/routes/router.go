@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/cuckoo"
 )
 
 // keyWidth is the size of a prefix as a key: its masked address, then its length.
@@ -18,7 +19,7 @@ func appendKey(keys []byte, prefix netip.Prefix) []byte {
 // A router finds longest prefixes. It is for one goroutine, as it reuses its buffers.
 type router struct {
 	table   map[netip.Prefix]bool // stands for a table in slow memory
-	filter  *bloom.Filter         // every prefix in the table
+	filter  *cuckoo.Filter        // every prefix in the table, once
 	lengths map[int][]int         // for addresses of 32 and 128 bits, the prefix lengths in use, longest first
 
 	keys []byte
@@ -28,26 +29,44 @@ type router struct {
 }
 
 func newRouter(prefixes []netip.Prefix) (*router, error) {
-	filter, err := bloom.New(len(prefixes), 0.001)
+	filter, err := cuckoo.New(len(prefixes), 0.001)
 	if err != nil {
 		return nil, err
 	}
 	r := &router{table: map[netip.Prefix]bool{}, filter: filter, lengths: map[int][]int{}}
 	var keys []byte
 	for _, prefix := range prefixes {
-		prefix = prefix.Masked()
+		if prefix = prefix.Masked(); r.table[prefix] {
+			continue // A second copy would outlast the route.
+		}
 		r.table[prefix] = true
 		keys = appendKey(keys, prefix)
 		if family := prefix.Addr().BitLen(); !slices.Contains(r.lengths[family], prefix.Bits()) {
 			r.lengths[family] = append(r.lengths[family], prefix.Bits())
 		}
 	}
-	filter.AddBatch(bloom.Fixed(keys, keyWidth))
+	if _, err := filter.AddBatch(bloom.Fixed(keys, keyWidth)); err != nil {
+		return nil, err
+	}
 	for _, lengths := range r.lengths {
 		slices.Sort(lengths)
 		slices.Reverse(lengths)
 	}
 	return r, nil
+}
+
+// withdraw removes those of the prefixes that are routes, and returns how many were.
+// The table decides that, and never the filter: removing a false positive would take
+// another route's fingerprint.
+func (r *router) withdraw(prefixes []netip.Prefix) int {
+	var keys []byte
+	for _, prefix := range prefixes {
+		if prefix = prefix.Masked(); r.table[prefix] {
+			delete(r.table, prefix)
+			keys = appendKey(keys, prefix)
+		}
+	}
+	return r.filter.RemoveBatch(bloom.Fixed(keys, keyWidth), nil)
 }
 
 // lookup returns the longest prefix that holds addr.

@@ -3,6 +3,7 @@ package main
 import (
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"testing"
 )
 
@@ -13,12 +14,31 @@ func TestLookupMatchesAScan(t *testing.T) {
 	for _, s := range []string{"10.0.0.0/8", "10.1.0.0/16", "10.1.2.3/32", "::/0", "2001:db8::/32", "2001:db8::1/128"} {
 		prefixes = append(prefixes, netip.MustParsePrefix(s))
 	}
-	addrs := append(makeAddrs(random, prefixes, 3000), makeAddrs(random, prefixes[1000:], 100)...)
+	prefixes = append(prefixes, prefixes[:20]...) // announced twice
+	addrs := append(makeAddrs(random, prefixes, 3000), makeAddrs(random, prefixes[1000:1006], 100)...)
 	addrs = append(addrs, netip.MustParseAddr("::ffff:10.1.2.3"), netip.MustParseAddr("2001:db8::1%eth0"))
 	r, err := newRouter(prefixes)
 	if err != nil {
 		t.Fatal(err)
 	}
+	wantLookups(t, r, prefixes, addrs)
+
+	// Some are withdrawn twice, and so many were never routes that the filter passes a few.
+	withdrawals := slices.Concat(prefixes[:500], prefixes[:10], prefixes[1001:1002], makePrefixes(random, 100_000))
+	gone := map[netip.Prefix]bool{}
+	for _, prefix := range withdrawals {
+		gone[prefix.Masked()] = true
+	}
+	before := len(r.table)
+	if withdrawn := r.withdraw(withdrawals); withdrawn != before-len(r.table) || r.filter.Len() != len(r.table) {
+		t.Errorf("withdrew %d of %d, which leaves %d routes and %d keys", withdrawn, before, len(r.table), r.filter.Len())
+	}
+	wantLookups(t, r, slices.DeleteFunc(prefixes, func(p netip.Prefix) bool { return gone[p.Masked()] }), addrs)
+}
+
+func wantLookups(t *testing.T, r *router, prefixes []netip.Prefix, addrs []netip.Addr) {
+	t.Helper()
+	r.reads, r.readsUnfiltered = 0, 0
 	routed := 0
 	for _, addr := range addrs {
 		var want netip.Prefix
@@ -35,8 +55,8 @@ func TestLookupMatchesAScan(t *testing.T) {
 			routed++
 		}
 	}
-	if wasted := r.reads - routed; wasted == 0 || wasted > r.readsUnfiltered/200 {
-		t.Errorf("%d false positives in %d probes, want about 0.1%%", wasted, r.readsUnfiltered)
+	if wasted := r.reads - routed; wasted > r.readsUnfiltered/1000 {
+		t.Errorf("%d false positives in %d probes, want at most 0.1%%", wasted, r.readsUnfiltered)
 	}
 }
 
