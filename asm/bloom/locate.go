@@ -46,8 +46,6 @@ func locator(p *pipeline.Pipeline, prepare func(emit.Vector) emit.Vector) pipeli
 	}
 }
 
-func asTheyAre(patterns emit.Vector) emit.Vector { return patterns }
-
 // positions returns a key's prepared pattern as the vectors of a block, with
 // byte i in word i.
 func positions(u emit.Unit, s pipeline.Slot, key int) []emit.Vector {
