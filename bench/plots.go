@@ -60,7 +60,7 @@ func speedPlot(r *report) (p *plot.Plot, complete bool) {
 	}{
 		{"bits-and-blooms", color.Gray{90}, false}, {"ristretto", pink, false}, {"pebble", yellow, false}, {"arrow-go", color.Gray{160}, false},
 		{"parquet-go", orange, false}, {"parquet-go-huge", orange, true}, {"boost", green, false},
-		{"bloom-generic", lightBlue, true}, {"bloom-avx2", lightBlue, false}, {"bloom-avx512", blue, false},
+		{"bloom-generic", lightBlue, true}, {"bloom-avx2", lightBlue, false}, {"bloom-avx512", blue, true}, {"bloom-vbmi", blue, false},
 	} {
 		var points plotter.XYs
 		for _, size := range gridSizes {
