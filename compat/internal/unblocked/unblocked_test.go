@@ -143,16 +143,14 @@ func TestZeroFilter(t *testing.T) {
 func TestAllocations(t *testing.T) {
 	for _, scheme := range schemes {
 		f := newFilter(Shape{Scheme: scheme, Bits: 1000, Hashes: 3})
-		if got := testing.AllocsPerRun(10, func() {
+		filtertest.NoAllocations(t, func() {
 			var data [100]byte
 			var out [100]bool
 			f.Add(data[:])
 			f.MayContain(data[:])
 			f.MayContainBatch(bloom.Ints(data[:]), out[:])
 			f.MayContainBatch(bloom.Fixed(data[:], 10), out[:])
-		}); got != 0 {
-			t.Errorf("%v: %v allocations", f.Shape, got)
-		}
+		})
 	}
 	body := make([]byte, 1<<20)
 	if got := filtertest.Allocated(func() { compattest.Must(Parse(Shape{Bits: 8 << 20, Hashes: 1}, 8<<20, body)) }); got > 1<<20+1<<14 {
