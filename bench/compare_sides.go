@@ -43,7 +43,8 @@ var peerSides = map[string]func(n int, size int64) (c *contender, whyNot string)
 
 // compared returns that side's filled filter, or nil if the side is left out.
 func compared(side string, size int64) (c *contender) {
-	n, whyNot := capacityOf(size, gridRate), ""
+	var whyNot string
+	n := capacityOf(size, gridRate)
 	if newOurs := ourSides[side]; newOurs != nil {
 		c = newOurs(n)
 	} else if !sidePattern.MatchString(side) {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/bloom/bloom/compat/internal/compattest"
 	"github.com/bloom/bloom/internal/bitmap"
+	"github.com/bloom/bloom/internal/filtertest"
 	"github.com/bloom/bloom/internal/guard"
 	"github.com/bloom/bloom/internal/kerneltest"
-	"github.com/bloom/bloom/internal/race"
 )
 
 // positions is the specification, and shares no code with the kernels.
@@ -178,23 +178,16 @@ func TestGuardedRefineSkipsOtherRows(t *testing.T) {
 }
 
 func TestNoCallAllocates(t *testing.T) {
-	if race.Enabled {
-		t.Skip("the race detector's instrumentation allocates")
-	}
 	f := compattest.Must(New(100, 0.01))
-	kerneltest.Each(t, func(t *testing.T) {
-		if allocs := testing.AllocsPerRun(3, func() {
-			var out [50]bool
-			for _, keys := range [...]Keys{Values(make([]int32, 50)), Values(make([]float64, 50)), Values(make([]string, 50)), Hashes(make([]uint64, 5))} {
-				f.AddBatch(keys)
-				f.MayContainBatch(keys, out[:])
-				f.Refine(make([]uint32, 300), keys)
-			}
-			AddValue(f, "text")
-			MayContainValue(f, int64(1))
-		}); allocs != 0 {
-			t.Errorf("%v allocations", allocs)
+	filtertest.NoAllocations(t, func() {
+		var out [50]bool
+		for _, keys := range [...]Keys{Values(make([]int32, 50)), Values(make([]float64, 50)), Values(make([]string, 50)), Hashes(make([]uint64, 5))} {
+			f.AddBatch(keys)
+			f.MayContainBatch(keys, out[:])
+			f.Refine(make([]uint32, 300), keys)
 		}
+		AddValue(f, "text")
+		MayContainValue(f, int64(1))
 	})
 }
 
