@@ -1,0 +1,144 @@
+package parts
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
+	"github.com/zeebo/xxh3"
+
+	"github.com/bloom/bloom"
+	"github.com/bloom/bloom/bloombeam/internal/files"
+	"github.com/bloom/bloom/internal/cli/fullness"
+	"github.com/bloom/bloom/internal/cli/message"
+	"github.com/bloom/bloom/internal/layout"
+	"github.com/bloom/bloom/internal/memory"
+	"github.com/bloom/bloom/internal/partial"
+)
+
+// FailurePrefix begins the line that a [Failure] is, among those that a runner adds.
+const FailurePrefix = "bloombeam failed: "
+
+// Failure returns err, if there is one, as a DoFn is to return it.
+func Failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s%s", FailurePrefix, message.Of(err))
+}
+
+// fillFn builds a part from its messages, stores it and returns its checksum.
+type fillFn struct{ Job Job }
+
+func (f *fillFn) ProcessElement(ctx context.Context, part int, next func(*[]byte) bool) (_ int, checksum int64, _ error) {
+	blocks, err := memory.Make[byte](f.Job.partBytes(part), memory.HugePages)
+	if err != nil {
+		return 0, 0, Failure(fmt.Errorf("%w; more parts would be smaller", err))
+	}
+	var hashes [layout.PieceKeys]uint64
+	for message := []byte(nil); next(&message); {
+		data := message[:len(message)-1]
+		if message[len(data)] == ofBlocks {
+			partial.Kernels.Unite(blocks, data)
+			continue
+		}
+		for piece := range slices.Chunk(data, len(hashes)*hashBytes) {
+			partial.Kernels.Add(blocks, f.Job.firstBlock(part), f.Job.blocks(), unpack(hashes[:0], piece))
+		}
+	}
+	return part, int64(xxh3.Hash(blocks)), Failure(f.Job.Scratch.Write(ctx, strconv.Itoa(part), bytes.NewReader(blocks)))
+}
+
+// joinFn writes the filter. The header has the checksum of what follows and Beam's
+// file systems cannot seek, so it reads the parts twice.
+type joinFn struct{ Job Job }
+
+func (f *joinFn) ProcessElement(ctx context.Context, _ []byte, next func(*int, *int64) bool) (fullness.Estimate, error) {
+	checksums := make([]uint64, f.Job.Parts)
+	for part, checksum := 0, int64(0); next(&part, &checksum); {
+		checksums[part] = uint64(checksum)
+	}
+	estimate, err := f.Job.join(ctx, checksums)
+	return estimate, Failure(err)
+}
+
+func (j Job) join(ctx context.Context, checksums []uint64) (e fullness.Estimate, err error) {
+	header, err := partial.Kernels.Header(partial.Plan(j.Plan), j.Seed)
+	if err != nil {
+		return e, err
+	}
+	hasher, census := xxh3.New(), partial.Kernels.NewCensus()
+	err = j.readParts(ctx, checksums, func(blocks []byte) error {
+		census.Count(blocks)
+		_, err := hasher.Write(blocks)
+		return err
+	})
+	if err != nil {
+		return e, err
+	}
+	header.Checksum, e.Plan = hasher.Sum64(), j.Plan
+	e.Keys, e.Saturated, e.Rate = census.Estimate(partial.Plan(j.Plan))
+	return e, j.Scratch.Replace(ctx, j.Path, content(func(write func([]byte) error) error {
+		if err := write(header.Encode()); err != nil {
+			return err
+		}
+		return j.readParts(ctx, checksums, write)
+	}))
+}
+
+// readParts gives use all the blocks in order. It checks each part, since the
+// filter's own checksum would vouch for one that had been damaged.
+func (j Job) readParts(ctx context.Context, checksums []uint64, use func(blocks []byte) error) error {
+	buffer := make([]byte, layout.StretchBytes)
+	for part, checksum := range checksums {
+		path := j.Scratch.Path(strconv.Itoa(part))
+		err := files.Read(ctx, path, func(file io.Reader) error {
+			var hasher xxh3.Hasher
+			file = io.TeeReader(file, &hasher)
+			for left := j.partBytes(part); left > 0; left -= layout.StretchBytes {
+				stretch := buffer[:min(left, layout.StretchBytes)]
+				if _, err := io.ReadFull(file, stretch); err != nil {
+					return files.Named(path, err)
+				}
+				if err := use(stretch); err != nil {
+					return err
+				}
+			}
+			if hasher.Sum64() != checksum {
+				return files.Named(path, fmt.Errorf("%w: this part has changed since it was built", bloom.ErrDamaged))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// content is a function that writes a file's bytes, as an io.WriterTo.
+type content func(write func([]byte) error) error
+
+func (c content) WriteTo(w io.Writer) (written int64, err error) {
+	err = c(func(data []byte) error {
+		n, err := w.Write(data)
+		written += int64(n)
+		return err
+	})
+	return written, err
+}
+
+// tidyFn removes the parts.
+type tidyFn struct{ Scratch files.Scratch }
+
+func (f *tidyFn) ProcessElement(ctx context.Context, e fullness.Estimate) fullness.Estimate {
+	// The filter is stored, so the job has not failed.
+	if err := f.Scratch.Remove(ctx); err != nil {
+		log.Warnf(ctx, "temporary files are left: %s", message.Of(err))
+	}
+	return e
+}
