@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -134,7 +135,7 @@ func multiGetTrial(keys, absent []string) (lookups, seeks int, err error) {
 	const half = 8
 	for at, end := 0, min(len(keys), len(absent)); at < end; at += half {
 		stored := keys[at:min(at+half, end)]
-		asked := append(stored[:len(stored):len(stored)], absent[at:][:len(stored)]...)
+		asked := slices.Concat(stored, absent[at:][:len(stored)])
 		values, err := set.multiGet(asked)
 		if err != nil {
 			return 0, 0, err

@@ -56,11 +56,12 @@ func TestVerdictsMatchExactSets(t *testing.T) {
 	for i, f := range traffic {
 		want, now := knownFlow, generations[i/burstPackets]
 		then, seen := lastSeen[f]
-		if slices.Contains(blocklist, f.from.Addr()) || slices.Contains(blocklist, f.to.Addr()) {
+		switch {
+		case slices.Contains(blocklist, f.from.Addr()) || slices.Contains(blocklist, f.to.Addr()):
 			want = blocked
-		} else if !seen {
+		case !seen:
 			want = newFlow
-		} else if now-then >= flowGenerations {
+		case now-then >= flowGenerations:
 			want = newFlow
 			returned++
 		}
