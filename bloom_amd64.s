@@ -97,6 +97,27 @@ fill:
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       56(R11), R11
 	PREFETCHT0 (DX)(R11*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	MOVQ       (R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 63(DX)(R11*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -106,9 +127,255 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VMOVDQU    (AX)(R10*8), Y1
+	VMOVDQU    32(AX)(R10*8), Y2
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y1, Y3
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y4
+	VSHUFPS    $0x88, Y4, Y3, Y5
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VSHUFPS    $0x88, Y2, Y1, Y4
+	VSHUFPS    $0xdd, Y2, Y1, Y1
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y1
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y2
+	VPADDD     Y2, Y1, Y1
+	VPADDD     Y1, Y3, Y1
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	XORL       R12, R12
+	MOVQ       56(R11), R13
+	VPMOVZXBQ  1052(R11), Y2
+	VPMOVZXBQ  1084(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y2, Y4, Y2
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y2, Y2
+	VMOVMSKPD  Y2, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	MOVQ       24(R11), R13
+	VPMOVZXBQ  1048(R11), Y2
+	VPMOVZXBQ  1080(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y2, Y4, Y2
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y2, Y2
+	VMOVMSKPD  Y2, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       (R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	PREFETCHT0 63(DX)(R14*1)
+	MOVQ       32(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	VPXOR      Y1, Y5, Y2
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y2, Y3
+	VPSHUFD    $0xb1, Y2, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y2, Y6
+	VPSHUFD    $0xb1, Y3, Y3
+	VPBLENDD   $0xaa, Y4, Y3, Y3
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y1, Y4
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y2, Y2
+	VPADDD     Y2, Y4, Y2
+	VPADDD     Y2, Y3, Y2
+	VPMULUDQ   Y0, Y1, Y3
+	VPMULUDQ   Y0, Y5, Y4
+	VPSRLQ     $0x20, Y4, Y4
+	VPADDQ     Y4, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, (R10)
+	VPSHUFD    $0xb1, Y5, Y3
+	VPSHUFD    $0xb1, Y1, Y1
+	VPMULUDQ   Y0, Y1, Y1
+	VPMULUDQ   Y0, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPADDQ     Y3, Y1, Y1
+	VPSRLQ     $0x20, Y1, Y1
+	VPSLLQ     $0x06, Y1, Y1
+	VMOVDQU    Y1, 32(R10)
+	MOVQ       40(R11), R13
+	VPMOVZXBQ  1036(R11), Y1
+	VPMOVZXBQ  1068(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y1, Y4, Y1
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y1, Y1
+	VMOVMSKPD  Y1, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	MOVQ       8(R11), R13
+	VPMOVZXBQ  1032(R11), Y1
+	VPMOVZXBQ  1064(R11), Y3
+	VMOVDQU    (DX)(R13*1), Y4
+	VPSLLVQ    Y1, Y4, Y1
+	VMOVDQU    32(DX)(R13*1), Y4
+	VPSLLVQ    Y3, Y4, Y3
+	VPAND      Y3, Y1, Y1
+	VMOVMSKPD  Y1, R13
+	CMPL       R13, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       16(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	PREFETCHT0 63(DX)(R14*1)
+	MOVQ       48(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y6, Y1
+	VMOVDQU    Y1, 1024(R10)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y2, Y1
+	VMOVDQU    Y1, 1056(R10)
+	MOVQ       48(R11), R10
+	VPMOVZXBQ  1044(R11), Y1
+	VPMOVZXBQ  1076(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	MOVQ       16(R11), R10
+	VPMOVZXBQ  1040(R11), Y1
+	VPMOVZXBQ  1072(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       8(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	MOVQ       40(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       32(R11), R10
+	VPMOVZXBQ  1028(R11), Y1
+	VPMOVZXBQ  1060(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	MOVQ       (R11), R10
+	VPMOVZXBQ  1024(R11), Y1
+	VPMOVZXBQ  1056(R11), Y2
+	VMOVDQU    (DX)(R10*1), Y3
+	VPSLLVQ    Y1, Y3, Y1
+	VMOVDQU    32(DX)(R10*1), Y3
+	VPSLLVQ    Y2, Y3, Y2
+	VPAND      Y2, Y1, Y1
+	VMOVMSKPD  Y1, R10
+	CMPL       R10, $0x0f
+	ADCL       R12, R12
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R11
+	PREFETCHT0 (DX)(R11*1)
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	XORL       $0x000000ff, R12
+	MOVB       R12, (SI)
+	INCQ       SI
+	MOVQ       R12, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        straddling
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 63(DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 63(DX)(AX*1)
+	JMP        drain
 
 far:
 	LEAQ       -8(CX), R10
@@ -2019,6 +2286,27 @@ fill:
 	PREFETCHT0 (DX)(R12*1)
 	MOVQ       56(R11), R11
 	PREFETCHT0 (DX)(R11*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R11
+	ANDL       $0x7f, R11
+	LEAQ       (BX)(R11*8), R11
+	MOVQ       (R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 63(DX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 63(DX)(R11*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -2028,9 +2316,298 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ       -8(CX), R10
+	CMPQ       R8, R10
+	CMOVQLT    R8, R10
+	VPSHUFD    $0xb1, (AX)(R10*8), Y3
+	VPXOR      Y0, Y3, Y3
+	VPSHUFB    rotate24<>+0(SB), Y3, Y4
+	VPXOR      Y4, Y3, Y4
+	VPSLLQ     $0x31, Y3, Y5
+	VPSRLQ     $0x0f, Y3, Y3
+	VPOR       Y3, Y5, Y3
+	VPXOR      Y3, Y4, Y3
+	VPSHUFD    $0xb1, 32(AX)(R10*8), Y4
+	VPXOR      Y0, Y4, Y4
+	VPSHUFB    rotate24<>+0(SB), Y4, Y5
+	VPXOR      Y5, Y4, Y5
+	VPSLLQ     $0x31, Y4, Y6
+	VPSRLQ     $0x0f, Y4, Y4
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y5, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y3, Y5
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y7
+	VSHUFPS    $0xdd, Y6, Y5, Y5
+	VSHUFPS    $0x88, Y4, Y3, Y6
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y6, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	LEAQ       (R9), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	XORL       R11, R11
+	MOVQ       56(R10), R12
+	VPMOVZXBQ  1052(R10), Y4
+	VPMOVZXBQ  1084(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	MOVQ       24(R10), R12
+	VPMOVZXBQ  1048(R10), Y4
+	VPMOVZXBQ  1080(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       (R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	MOVQ       32(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	PREFETCHT0 63(DX)(R12*1)
+	VPSRLD     $0x03, Y3, Y4
+	VPADDD     Y1, Y4, Y4
+	VPXOR      Y4, Y7, Y4
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanes1e98df251e98df25<>+0(SB), Y6, Y6
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanes1e98df251e98df25<>+0(SB), Y3, Y3
+	VPMULLD    lanes9fb21c659fb21c65<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	MOVQ       40(R10), R12
+	VPMOVZXBQ  1036(R10), Y4
+	VPMOVZXBQ  1068(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	MOVQ       8(R10), R12
+	VPMOVZXBQ  1032(R10), Y4
+	VPMOVZXBQ  1064(R10), Y5
+	VMOVDQU    (DX)(R12*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R12*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R12
+	CMPL       R12, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	MOVQ       16(R12), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	MOVQ       48(R12), R12
+	PREFETCHT0 (DX)(R12*1)
+	PREFETCHT0 63(DX)(R12*1)
+	VPSRLD     $0x1c, Y7, Y4
+	VPXOR      Y4, Y7, Y4
+	VPSLLD     $0x04, Y3, Y5
+	VPXOR      Y5, Y4, Y4
+	VPSRLD     $0x1c, Y3, Y5
+	VPXOR      Y5, Y3, Y3
+	LEAQ       (R8), R12
+	ANDL       $0x7f, R12
+	LEAQ       (BX)(R12*8), R12
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y3
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPADDD     Y3, Y5, Y3
+	MOVQ       48(R10), R13
+	VPMOVZXBQ  1044(R10), Y4
+	VPMOVZXBQ  1076(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	MOVQ       16(R10), R13
+	VPMOVZXBQ  1040(R10), Y4
+	VPMOVZXBQ  1072(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y4, Y6, Y4
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y4, Y4
+	VMOVMSKPD  Y4, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R13
+	ANDL       $0x7f, R13
+	LEAQ       (BX)(R13*8), R13
+	MOVQ       8(R13), R14
+	PREFETCHT0 (DX)(R14*1)
+	PREFETCHT0 63(DX)(R14*1)
+	MOVQ       40(R13), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	VPXOR      Y3, Y7, Y4
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y4, Y5
+	VPSHUFD    $0xb1, Y4, Y6
+	VPMULUDQ   lanesde82ef95de82ef95<>+0(SB), Y6, Y6
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y4, Y8
+	VPSHUFD    $0xb1, Y5, Y5
+	VPBLENDD   $0xaa, Y6, Y5, Y5
+	VPMULLD    lanesde82ef95de82ef95<>+0(SB), Y3, Y6
+	VPMULLD    lanesd1342543d1342543<>+0(SB), Y4, Y4
+	VPADDD     Y4, Y6, Y4
+	VPADDD     Y4, Y5, Y4
+	VPMULUDQ   Y2, Y3, Y5
+	VPMULUDQ   Y2, Y7, Y6
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPSLLQ     $0x06, Y5, Y5
+	VMOVDQU    Y5, (R12)
+	VPSHUFD    $0xb1, Y7, Y5
+	VPSHUFD    $0xb1, Y3, Y3
+	VPMULUDQ   Y2, Y3, Y3
+	VPMULUDQ   Y2, Y5, Y5
+	VPSRLQ     $0x20, Y5, Y5
+	VPADDQ     Y5, Y3, Y3
+	VPSRLQ     $0x20, Y3, Y3
+	VPSLLQ     $0x06, Y3, Y3
+	VMOVDQU    Y3, 32(R12)
+	MOVQ       32(R10), R13
+	VPMOVZXBQ  1028(R10), Y3
+	VPMOVZXBQ  1060(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y3, Y6, Y3
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y3, Y3
+	VMOVMSKPD  Y3, R13
+	CMPL       R13, $0x0f
+	ADCL       R11, R11
+	MOVQ       (R10), R13
+	VPMOVZXBQ  1024(R10), Y3
+	VPMOVZXBQ  1056(R10), Y5
+	VMOVDQU    (DX)(R13*1), Y6
+	VPSLLVQ    Y3, Y6, Y3
+	VMOVDQU    32(DX)(R13*1), Y6
+	VPSLLVQ    Y5, Y6, Y5
+	VPAND      Y5, Y3, Y3
+	VMOVMSKPD  Y3, R10
+	CMPL       R10, $0x0f
+	ADCL       R11, R11
+	LEAQ       -16(R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       24(R10), R13
+	PREFETCHT0 (DX)(R13*1)
+	PREFETCHT0 63(DX)(R13*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y8, Y3
+	VMOVDQU    Y3, 1024(R12)
+	VPANDN     lanes3f3f3f3f3f3f3f3f<>+0(SB), Y4, Y3
+	VMOVDQU    Y3, 1056(R12)
+	XORL       $0x000000ff, R11
+	MOVB       R11, (SI)
+	INCQ       SI
+	MOVQ       R11, R10
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	ADDQ       $0x08, R9
+	ADDQ       $0x08, R8
+	CMPQ       R8, CX
+	JLT        straddling
+	LEAQ       -16(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       32(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       16(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       48(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       8(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       40(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       24(AX), R10
+	PREFETCHT0 (DX)(R10*1)
+	PREFETCHT0 63(DX)(R10*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 63(DX)(AX*1)
+	LEAQ       -8(R8), AX
+	ANDL       $0x7f, AX
+	LEAQ       (BX)(AX*8), AX
+	MOVQ       (AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       32(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       16(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       48(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       8(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       40(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       24(AX), R8
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 63(DX)(R8*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 63(DX)(AX*1)
+	JMP        drain
 
 far:
 	LEAQ       -8(CX), R10
@@ -4344,6 +4921,27 @@ fill:
 	PREFETCHT0   (CX)(R11*1)
 	MOVQ         56(R10), R10
 	PREFETCHT0   (CX)(R10*1)
+	TESTQ        $0x0000003f, CX
+	JZ           filled
+	LEAQ         (DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         (R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         32(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         16(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         48(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         8(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         40(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         24(R10), R11
+	PREFETCHT0   63(CX)(R11*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   63(CX)(R10*1)
 
 filled:
 	ADDQ $0x08, DI
@@ -4353,9 +4951,354 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R9
-	CMPQ R9, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R9
+	CMPQ  R9, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, CX
+	JZ    far
+
+straddling:
+	LEAQ         -8(AX), R9
+	CMPQ         DI, R9
+	CMOVQLT      DI, R9
+	IMULQ        stride+64(FP), R9
+	ADDQ         data_base+24(FP), R9
+	MOVQ         R9, R10
+	MOVQ         stride+64(FP), R11
+	LEAQ         (R11)(R11*2), R12
+	ADDQ         width+56(FP), R10
+	VPBROADCASTQ (R9), Y4
+	VPBROADCASTQ (R9)(R11*1), Y5
+	VPBLENDD     $0xcc, Y5, Y4, Y4
+	VPBROADCASTQ (R9)(R11*2), Y5
+	VPBROADCASTQ (R9)(R12*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBLENDD     $0xf0, Y5, Y4, Y4
+	VPBROADCASTQ -8(R10), Y5
+	VPBROADCASTQ -8(R10)(R11*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ -8(R10)(R11*2), Y6
+	VPBROADCASTQ -8(R10)(R12*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	LEAQ         (R9)(R11*4), R9
+	VPXOR        Y2, Y4, Y4
+	VPXOR        Y1, Y5, Y5
+	VPSHUFB      reverseWords<>+0(SB), Y4, Y6
+	VPADDQ       Y5, Y6, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSHUFD      $0xb1, Y4, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPMULUDQ     Y5, Y4, Y9
+	VPMULUDQ     Y5, Y7, Y5
+	VPSRLQ       $0x20, Y9, Y10
+	VPADDQ       Y10, Y5, Y5
+	VPMULUDQ     Y8, Y4, Y4
+	VPAND        lanes00000000ffffffff<>+0(SB), Y5, Y10
+	VPADDQ       Y10, Y4, Y4
+	VPMULUDQ     Y8, Y7, Y7
+	VPSRLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x20, Y4, Y7
+	VPADDQ       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y4, Y4
+	VPBLENDD     $0x55, Y9, Y4, Y4
+	VPXOR        Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x25, Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	LEAQ         (R8), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	XORL         R11, R11
+	MOVQ         56(R10), R12
+	VPMOVZXBQ    1052(R10), Y5
+	VPMOVZXBQ    1084(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         24(R10), R12
+	VPMOVZXBQ    1048(R10), Y5
+	VPMOVZXBQ    1080(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         (R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	PREFETCHT0   63(CX)(R13*1)
+	MOVQ         32(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	PREFETCHT0   63(CX)(R12*1)
+	MOVQ         R9, R12
+	MOVQ         stride+64(FP), R13
+	LEAQ         (R13)(R13*2), R14
+	ADDQ         width+56(FP), R12
+	VPBROADCASTQ (R9), Y5
+	VPBROADCASTQ (R9)(R13*1), Y6
+	VPBLENDD     $0xcc, Y6, Y5, Y5
+	VPBROADCASTQ (R9)(R13*2), Y6
+	VPBROADCASTQ (R9)(R14*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBLENDD     $0xf0, Y6, Y5, Y5
+	VPBROADCASTQ -8(R12), Y6
+	VPBROADCASTQ -8(R12)(R13*1), Y7
+	VPBLENDD     $0xcc, Y7, Y6, Y6
+	VPBROADCASTQ -8(R12)(R13*2), Y7
+	VPBROADCASTQ -8(R12)(R14*1), Y8
+	VPBLENDD     $0xcc, Y8, Y7, Y7
+	VPBLENDD     $0xf0, Y7, Y6, Y6
+	LEAQ         (R9)(R13*4), R9
+	VPXOR        Y2, Y5, Y5
+	VPXOR        Y1, Y6, Y6
+	VPSHUFB      reverseWords<>+0(SB), Y5, Y7
+	VPADDQ       Y6, Y7, Y7
+	VPADDQ       Y0, Y7, Y7
+	VPSHUFD      $0xb1, Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y9
+	VPMULUDQ     Y6, Y5, Y10
+	VPMULUDQ     Y6, Y8, Y6
+	VPSRLQ       $0x20, Y10, Y11
+	VPADDQ       Y11, Y6, Y6
+	VPMULUDQ     Y9, Y5, Y5
+	VPAND        lanes00000000ffffffff<>+0(SB), Y6, Y11
+	VPADDQ       Y11, Y5, Y5
+	VPMULUDQ     Y9, Y8, Y8
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y8, Y6
+	VPSRLQ       $0x20, Y5, Y8
+	VPADDQ       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VPBLENDD     $0x55, Y10, Y5, Y5
+	VPXOR        Y5, Y6, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSRLQ       $0x25, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	MOVQ         40(R10), R9
+	VPMOVZXBQ    1036(R10), Y6
+	VPMOVZXBQ    1068(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	MOVQ         8(R10), R9
+	VPMOVZXBQ    1032(R10), Y6
+	VPMOVZXBQ    1064(R10), Y7
+	VMOVDQU      (CX)(R9*1), Y8
+	VPSLLVQ      Y6, Y8, Y6
+	VMOVDQU      32(CX)(R9*1), Y8
+	VPSLLVQ      Y7, Y8, Y7
+	VPAND        Y7, Y6, Y6
+	VMOVMSKPD    Y6, R9
+	CMPL         R9, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         16(R9), R12
+	PREFETCHT0   (CX)(R12*1)
+	PREFETCHT0   63(CX)(R12*1)
+	MOVQ         48(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y4, Y6
+	VPMULUDQ     lanes9e3779f99e3779f9<>+0(SB), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y8
+	VSHUFPS      $0xdd, Y7, Y6, Y6
+	VSHUFPS      $0x88, Y5, Y4, Y7
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VPMULLD      lanes9e3779f99e3779f9<>+0(SB), Y4, Y4
+	VPMULLD      lanes1656679116566791<>+0(SB), Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPXOR        Y4, Y8, Y5
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y8
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y4
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	MOVQ         48(R10), R12
+	VPMOVZXBQ    1044(R10), Y5
+	VPMOVZXBQ    1076(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         16(R10), R12
+	VPMOVZXBQ    1040(R10), Y5
+	VPMOVZXBQ    1072(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y5, Y7, Y5
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPD    Y5, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R12
+	ANDL         $0x7f, R12
+	LEAQ         (DX)(R12*8), R12
+	MOVQ         8(R12), R13
+	PREFETCHT0   (CX)(R13*1)
+	PREFETCHT0   63(CX)(R13*1)
+	MOVQ         40(R12), R12
+	PREFETCHT0   (CX)(R12*1)
+	PREFETCHT0   63(CX)(R12*1)
+	VPXOR        Y4, Y8, Y5
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y5, Y6
+	VPSHUFD      $0xb1, Y5, Y7
+	VPMULUDQ     lanesde82ef95de82ef95<>+0(SB), Y7, Y7
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y5, Y9
+	VPSHUFD      $0xb1, Y6, Y6
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPMULLD      lanesde82ef95de82ef95<>+0(SB), Y4, Y7
+	VPMULLD      lanesd1342543d1342543<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       Y5, Y6, Y5
+	VPMULUDQ     Y3, Y4, Y6
+	VPMULUDQ     Y3, Y8, Y7
+	VPSRLQ       $0x20, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x06, Y6, Y6
+	VMOVDQU      Y6, (R9)
+	VPSHUFD      $0xb1, Y8, Y6
+	VPSHUFD      $0xb1, Y4, Y4
+	VPMULUDQ     Y3, Y4, Y4
+	VPMULUDQ     Y3, Y6, Y6
+	VPSRLQ       $0x20, Y6, Y6
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x20, Y4, Y4
+	VPSLLQ       $0x06, Y4, Y4
+	VMOVDQU      Y4, 32(R9)
+	MOVQ         32(R10), R12
+	VPMOVZXBQ    1028(R10), Y4
+	VPMOVZXBQ    1060(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R12
+	CMPL         R12, $0x0f
+	ADCL         R11, R11
+	MOVQ         (R10), R12
+	VPMOVZXBQ    1024(R10), Y4
+	VPMOVZXBQ    1056(R10), Y6
+	VMOVDQU      (CX)(R12*1), Y7
+	VPSLLVQ      Y4, Y7, Y4
+	VMOVDQU      32(CX)(R12*1), Y7
+	VPSLLVQ      Y6, Y7, Y6
+	VPAND        Y6, Y4, Y4
+	VMOVMSKPD    Y4, R10
+	CMPL         R10, $0x0f
+	ADCL         R11, R11
+	LEAQ         -16(DI), R10
+	ANDL         $0x7f, R10
+	LEAQ         (DX)(R10*8), R10
+	MOVQ         24(R10), R12
+	PREFETCHT0   (CX)(R12*1)
+	PREFETCHT0   63(CX)(R12*1)
+	MOVQ         56(R10), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y9, Y4
+	VMOVDQU      Y4, 1024(R9)
+	VPANDN       lanes3f3f3f3f3f3f3f3f<>+0(SB), Y5, Y4
+	VMOVDQU      Y4, 1056(R9)
+	XORL         $0x000000ff, R11
+	MOVB         R11, (BX)
+	INCQ         BX
+	MOVQ         R11, R9
+	POPCNTQ      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, DI
+	CMPQ         DI, AX
+	JLT          straddling
+	LEAQ         -16(DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   (CX)(R10*1)
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	LEAQ         -8(DI), DI
+	ANDL         $0x7f, DI
+	LEAQ         (DX)(DI*8), DI
+	MOVQ         (DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         32(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         16(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         48(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         8(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         40(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         24(DI), R9
+	PREFETCHT0   (CX)(R9*1)
+	PREFETCHT0   63(CX)(R9*1)
+	MOVQ         56(DI), DI
+	PREFETCHT0   (CX)(DI*1)
+	PREFETCHT0   63(CX)(DI*1)
+	JMP          drain
 
 far:
 	LEAQ         -8(AX), R9
@@ -7003,6 +7946,27 @@ fill:
 	PREFETCHT0 (DX)(R11*1)
 	MOVQ       56(R10), R10
 	PREFETCHT0 (DX)(R10*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 63(DX)(R10*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -7012,9 +7976,124 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z3
+	VPMOVZXBQ       1024(R10), Z4
+	VPRORVQ         Z4, Z3, Z3
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1032(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z4, Z3
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1040(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z4, Z3
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1048(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z4, Z3
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1056(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z4, Z3
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1064(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z4, Z3
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1072(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z4, Z3
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z4
+	VPMOVZXBQ       1080(R10), Z5
+	VPRORVQ         Z5, Z4, Z4
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z4, Z3
+	VPMOVQB         Z3, X3
+	VMOVQ           X3, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VMOVDQU64       (AX)(R10*8), Z3
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSRLQ          $0x20, Z4, Z3
+	VPMULUDQ        Z2, Z3, Z5
+	VPMULUDQ        Z2, Z4, Z6
+	VPSRLQ          $0x20, Z6, Z6
+	VPADDQ          Z6, Z5, Z5
+	VPSRLQ          $0x20, Z5, Z5
+	VPSLLQ          $0x06, Z5, Z5
+	VMOVDQU64       Z5, (R10)
+	VPXORQ          Z3, Z4, Z3
+	VPXORD          Z4, Z4, Z4
+	VPMULLQ         Z1, Z3, Z4
+	VPSUBB          Z0, Z4, Z4
+	VMOVDQU64       Z4, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	PREFETCHT0      63(DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             straddling
+	JMP             drain
 
 far:
 	LEAQ            (R9), R10
@@ -8137,6 +9216,27 @@ fill:
 	PREFETCHT0 (DX)(R11*1)
 	MOVQ       56(R10), R10
 	PREFETCHT0 (DX)(R10*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 63(DX)(R10*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -8146,9 +9246,138 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ            (R9), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	VMOVDQU64       (DX)(R11*1), Z6
+	VPMOVZXBQ       1024(R10), Z7
+	VPRORVQ         Z7, Z6, Z6
+	MOVQ            8(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1032(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z7, Z6
+	MOVQ            16(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1040(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z7, Z6
+	MOVQ            24(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1048(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z7, Z6
+	MOVQ            32(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1056(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z7, Z6
+	MOVQ            40(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1064(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z7, Z6
+	MOVQ            48(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1072(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z7, Z6
+	MOVQ            56(R10), R11
+	VMOVDQU64       (DX)(R11*1), Z7
+	VPMOVZXBQ       1080(R10), Z8
+	VPRORVQ         Z8, Z7, Z7
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z7, Z6
+	VPMOVQB         Z6, X6
+	VMOVQ           X6, R10
+	MOVQ            R10, R11
+	SHRQ            $0x20, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x10, R11
+	ANDQ            R11, R10
+	MOVQ            R10, R11
+	SHRQ            $0x08, R11
+	ANDQ            R11, R10
+	MOVB            R10, (SI)
+	INCQ            SI
+	POPCNTQ         R10, R10
+	ADDQ            R10, DI
+	LEAQ            -8(CX), R10
+	CMPQ            R8, R10
+	CMOVQLT         R8, R10
+	VPSHUFD         $0xb1, (AX)(R10*8), Z6
+	VPXORQ          Z0, Z6, Z6
+	VPROLQ          $0x18, Z6, Z7
+	VPXORQ          Z7, Z6, Z7
+	VPROLQ          $0x31, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x23, Z7, Z6
+	VPADDQ          Z1, Z6, Z6
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z2, Z6, Z7
+	VPSRLQ          $0x1c, Z7, Z6
+	VPXORQ          Z6, Z7, Z6
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSRLQ          $0x20, Z7, Z6
+	VPMULUDQ        Z5, Z6, Z8
+	VPMULUDQ        Z5, Z7, Z9
+	VPSRLQ          $0x20, Z9, Z9
+	VPADDQ          Z9, Z8, Z8
+	VPSRLQ          $0x20, Z8, Z8
+	VPSLLQ          $0x06, Z8, Z8
+	VMOVDQU64       Z8, (R10)
+	VPXORQ          Z6, Z7, Z6
+	VPXORD          Z7, Z7, Z7
+	VPMULLQ         Z4, Z6, Z7
+	VPSUBB          Z3, Z7, Z7
+	VMOVDQU64       Z7, 1024(R10)
+	LEAQ            (R8), R10
+	ANDL            $0x7f, R10
+	LEAQ            (BX)(R10*8), R10
+	MOVQ            (R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            8(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            16(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            24(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            32(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            40(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            48(R10), R11
+	PREFETCHT0      (DX)(R11*1)
+	PREFETCHT0      63(DX)(R11*1)
+	MOVQ            56(R10), R10
+	PREFETCHT0      (DX)(R10*1)
+	PREFETCHT0      63(DX)(R10*1)
+	ADDQ            $0x08, R9
+	ADDQ            $0x08, R8
+	CMPQ            R8, CX
+	JLT             straddling
+	JMP             drain
 
 far:
 	LEAQ            (R9), R10
@@ -9426,6 +10655,27 @@ fill:
 	PREFETCHT0   (CX)(R10*1)
 	MOVQ         56(R9), R9
 	PREFETCHT0   (CX)(R9*1)
+	TESTQ        $0x0000003f, CX
+	JZ           filled
+	LEAQ         (DI), R9
+	ANDL         $0x7f, R9
+	LEAQ         (DX)(R9*8), R9
+	MOVQ         (R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         8(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         16(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         24(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         32(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         40(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         48(R9), R10
+	PREFETCHT0   63(CX)(R10*1)
+	MOVQ         56(R9), R9
+	PREFETCHT0   63(CX)(R9*1)
 
 filled:
 	ADDQ $0x08, DI
@@ -9435,9 +10685,195 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R9
-	CMPQ R9, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R9
+	CMPQ  R9, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, CX
+	JZ    far
+
+straddling:
+	LEAQ            (R8), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	MOVQ            (R9), R10
+	VMOVDQU64       (CX)(R10*1), Z9
+	VPMOVZXBQ       1024(R9), Z10
+	VPRORVQ         Z10, Z9, Z9
+	MOVQ            8(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1032(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000001<>+0(SB), Z10, Z9
+	MOVQ            16(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1040(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000003<>+0(SB), Z10, Z9
+	MOVQ            24(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1048(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x0000000000000007<>+0(SB), Z10, Z9
+	MOVQ            32(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1056(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000000f<>+0(SB), Z10, Z9
+	MOVQ            40(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1064(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000001f<>+0(SB), Z10, Z9
+	MOVQ            48(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1072(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000003f<>+0(SB), Z10, Z9
+	MOVQ            56(R9), R10
+	VMOVDQU64       (CX)(R10*1), Z10
+	VPMOVZXBQ       1080(R9), Z11
+	VPRORVQ         Z11, Z10, Z10
+	VPTERNLOGD.BCST $0xe4, x000000000000007f<>+0(SB), Z10, Z9
+	VPMOVQB         Z9, X9
+	VMOVQ           X9, R9
+	MOVQ            R9, R10
+	SHRQ            $0x20, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x10, R10
+	ANDQ            R10, R9
+	MOVQ            R9, R10
+	SHRQ            $0x08, R10
+	ANDQ            R10, R9
+	MOVB            R9, (BX)
+	INCQ            BX
+	POPCNTQ         R9, R9
+	ADDQ            R9, SI
+	LEAQ            -8(AX), R9
+	CMPQ            DI, R9
+	CMOVQLT         DI, R9
+	IMULQ           stride+64(FP), R9
+	ADDQ            data_base+24(FP), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z9
+	VPBROADCASTQ    (R9)(R11*1), Z10
+	VMOVDQA64       Z10, K5, Z9
+	VPBROADCASTQ    (R9)(R11*2), Z10
+	VPBROADCASTQ    (R9)(R12*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VMOVDQA64       Z10, K6, Z9
+	VPBROADCASTQ    -8(R10), Z10
+	VPBROADCASTQ    -8(R10)(R11*1), Z11
+	VMOVDQA64       Z11, K5, Z10
+	VPBROADCASTQ    -8(R10)(R11*2), Z11
+	VPBROADCASTQ    -8(R10)(R12*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VMOVDQA64       Z11, K6, Z10
+	LEAQ            (R9)(R11*4), R9
+	MOVQ            R9, R10
+	MOVQ            stride+64(FP), R11
+	LEAQ            (R11)(R11*2), R12
+	ADDQ            width+56(FP), R10
+	VPBROADCASTQ    (R9), Z11
+	VPBROADCASTQ    (R9)(R11*1), Z12
+	VMOVDQA64       Z12, K5, Z11
+	VPBROADCASTQ    (R9)(R11*2), Z12
+	VPBROADCASTQ    (R9)(R12*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VMOVDQA64       Z12, K6, Z11
+	VPBROADCASTQ    -8(R10), Z12
+	VPBROADCASTQ    -8(R10)(R11*1), Z13
+	VMOVDQA64       Z13, K5, Z12
+	VPBROADCASTQ    -8(R10)(R11*2), Z13
+	VPBROADCASTQ    -8(R10)(R12*1), Z14
+	VMOVDQA64       Z14, K5, Z13
+	VMOVDQA64       Z13, K6, Z12
+	LEAQ            (R9)(R11*4), R9
+	VMOVDQA64       Z11, K7, Z9
+	VMOVDQA64       Z12, K7, Z10
+	VPXORQ          Z2, Z9, Z9
+	VPXORQ          Z1, Z10, Z10
+	VPSHUFB         Z3, Z9, Z11
+	VPADDQ          Z10, Z11, Z11
+	VPADDQ          Z0, Z11, Z11
+	VPSHUFD         $0xb1, Z9, Z12
+	VPSHUFD         $0xb1, Z10, Z13
+	VPMULUDQ        Z10, Z9, Z14
+	VPMULUDQ        Z10, Z12, Z10
+	VPSRLQ          $0x20, Z14, Z15
+	VPADDQ          Z15, Z10, Z10
+	VPMULUDQ        Z13, Z9, Z9
+	VPANDQ          Z4, Z10, Z15
+	VPADDQ          Z15, Z9, Z9
+	VPMULUDQ        Z13, Z12, Z12
+	VPSRLQ          $0x20, Z10, Z10
+	VPADDQ          Z10, Z12, Z10
+	VPSRLQ          $0x20, Z9, Z12
+	VPADDQ          Z12, Z10, Z10
+	VPSLLQ          $0x20, Z9, Z9
+	VPANDQ          Z4, Z14, Z12
+	VPXORQ          Z12, Z9, Z9
+	VPXORQ          Z9, Z10, Z9
+	VPADDQ          Z9, Z11, Z9
+	VPSRLQ          $0x25, Z9, Z10
+	VPXORQ          Z10, Z9, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z5, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPXORQ          Z9, Z10, Z9
+	LEAQ            (DI), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSRLQ          $0x20, Z10, Z9
+	VPMULUDQ        Z8, Z9, Z11
+	VPMULUDQ        Z8, Z10, Z12
+	VPSRLQ          $0x20, Z12, Z12
+	VPADDQ          Z12, Z11, Z11
+	VPSRLQ          $0x20, Z11, Z11
+	VPSLLQ          $0x06, Z11, Z11
+	VMOVDQU64       Z11, (R9)
+	VPXORQ          Z9, Z10, Z9
+	VPXORD          Z10, Z10, Z10
+	VPMULLQ         Z7, Z9, Z10
+	VPSUBB          Z6, Z10, Z10
+	VMOVDQU64       Z10, 1024(R9)
+	LEAQ            (DI), R9
+	ANDL            $0x7f, R9
+	LEAQ            (DX)(R9*8), R9
+	MOVQ            (R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            8(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            16(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            24(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            32(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            40(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            48(R9), R10
+	PREFETCHT0      (CX)(R10*1)
+	PREFETCHT0      63(CX)(R10*1)
+	MOVQ            56(R9), R9
+	PREFETCHT0      (CX)(R9*1)
+	PREFETCHT0      63(CX)(R9*1)
+	ADDQ            $0x08, R8
+	ADDQ            $0x08, DI
+	CMPQ            DI, AX
+	JLT             straddling
+	JMP             drain
 
 far:
 	LEAQ            (R8), R9
@@ -11126,6 +12562,27 @@ fill:
 	PREFETCHT0 (DX)(R11*1)
 	MOVQ       56(R10), R10
 	PREFETCHT0 (DX)(R10*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 63(DX)(R10*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -11135,9 +12592,103 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z4
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z5
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z5
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z5
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K3, Z5
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, Z6
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K1, Z6
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z4, K2, Z6
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z4, K3, Z6
+	VMOVDQA32      Z6, K4, Z5
+	VPTESTMB       Z0, Z5, K0
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
+	INCQ           SI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VMOVDQU64      (AX)(R10*8), Z4
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPSRLQ         $0x20, Z5, Z4
+	VPMULUDQ       Z3, Z4, Z6
+	VPMULUDQ       Z3, Z5, Z7
+	VPSRLQ         $0x20, Z7, Z7
+	VPADDQ         Z7, Z6, Z6
+	VPSRLQ         $0x20, Z6, Z6
+	VPSLLQ         $0x06, Z6, Z6
+	VMOVDQU64      Z6, (R10)
+	VPXORQ         Z4, Z5, Z4
+	VPXORD         Z5, Z5, Z5
+	VPMULLQ        Z2, Z4, Z5
+	VPERMB         Z5, Z1, Z5
+	VMOVDQU64      Z5, 1024(R10)
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	MOVQ           (R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           8(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           16(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           24(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           32(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           40(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           48(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           56(R10), R10
+	PREFETCHT0     (DX)(R10*1)
+	PREFETCHT0     63(DX)(R10*1)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            straddling
+	JMP            drain
 
 far:
 	LEAQ           (R9), R10
@@ -11453,6 +13004,27 @@ fill:
 	PREFETCHT0 (DX)(R11*1)
 	MOVQ       56(R10), R10
 	PREFETCHT0 (DX)(R10*1)
+	TESTQ      $0x0000003f, DX
+	JZ         filled
+	LEAQ       (R8), R10
+	ANDL       $0x7f, R10
+	LEAQ       (BX)(R10*8), R10
+	MOVQ       (R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       8(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       16(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       24(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       32(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       40(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       48(R10), R11
+	PREFETCHT0 63(DX)(R11*1)
+	MOVQ       56(R10), R10
+	PREFETCHT0 63(DX)(R10*1)
 
 filled:
 	ADDQ $0x08, R8
@@ -11462,9 +13034,117 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R10
-	CMPQ R10, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R10
+	CMPQ  R10, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, DX
+	JZ    far
+
+straddling:
+	LEAQ           (R9), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VMOVDQU64      1024(R10), Z7
+	MOVQ           (R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z8
+	MOVQ           8(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z8
+	MOVQ           16(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z8
+	MOVQ           24(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K3, Z8
+	MOVQ           32(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, Z9
+	MOVQ           40(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K1, Z9
+	MOVQ           48(R10), R11
+	VPMULTISHIFTQB (DX)(R11*1), Z7, K2, Z9
+	MOVQ           56(R10), R10
+	VPMULTISHIFTQB (DX)(R10*1), Z7, K3, Z9
+	VMOVDQA32      Z9, K4, Z8
+	VPTESTMB       Z3, Z8, K0
+	KMOVQ          K0, R10
+	MOVQ           R10, R11
+	SHRQ           $0x20, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x10, R11
+	ANDQ           R11, R10
+	MOVQ           R10, R11
+	SHRQ           $0x08, R11
+	ANDQ           R11, R10
+	MOVB           R10, (SI)
+	INCQ           SI
+	POPCNTQ        R10, R10
+	ADDQ           R10, DI
+	LEAQ           -8(CX), R10
+	CMPQ           R8, R10
+	CMOVQLT        R8, R10
+	VPSHUFD        $0xb1, (AX)(R10*8), Z7
+	VPXORQ         Z0, Z7, Z7
+	VPROLQ         $0x18, Z7, Z8
+	VPXORQ         Z8, Z7, Z8
+	VPROLQ         $0x31, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x23, Z8, Z7
+	VPADDQ         Z1, Z7, Z7
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z2, Z7, Z8
+	VPSRLQ         $0x1c, Z8, Z7
+	VPXORQ         Z7, Z8, Z7
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPSRLQ         $0x20, Z8, Z7
+	VPMULUDQ       Z6, Z7, Z9
+	VPMULUDQ       Z6, Z8, Z10
+	VPSRLQ         $0x20, Z10, Z10
+	VPADDQ         Z10, Z9, Z9
+	VPSRLQ         $0x20, Z9, Z9
+	VPSLLQ         $0x06, Z9, Z9
+	VMOVDQU64      Z9, (R10)
+	VPXORQ         Z7, Z8, Z7
+	VPXORD         Z8, Z8, Z8
+	VPMULLQ        Z5, Z7, Z8
+	VPERMB         Z8, Z4, Z8
+	VMOVDQU64      Z8, 1024(R10)
+	LEAQ           (R8), R10
+	ANDL           $0x7f, R10
+	LEAQ           (BX)(R10*8), R10
+	MOVQ           (R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           8(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           16(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           24(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           32(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           40(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           48(R10), R11
+	PREFETCHT0     (DX)(R11*1)
+	PREFETCHT0     63(DX)(R11*1)
+	MOVQ           56(R10), R10
+	PREFETCHT0     (DX)(R10*1)
+	PREFETCHT0     63(DX)(R10*1)
+	ADDQ           $0x08, R9
+	ADDQ           $0x08, R8
+	CMPQ           R8, CX
+	JLT            straddling
+	JMP            drain
 
 far:
 	LEAQ           (R9), R10
@@ -11829,6 +13509,27 @@ fill:
 	PREFETCHT0 (BX)(R12*1)
 	MOVQ       56(R11), R11
 	PREFETCHT0 (BX)(R11*1)
+	TESTQ      $0x0000003f, BX
+	JZ         filled
+	LEAQ       (R9), R11
+	ANDL       $0x7f, R11
+	LEAQ       (SI)(R11*8), R11
+	MOVQ       (R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       8(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       16(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       24(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       32(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       40(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       48(R11), R12
+	PREFETCHT0 63(BX)(R12*1)
+	MOVQ       56(R11), R11
+	PREFETCHT0 63(BX)(R11*1)
 
 filled:
 	ADDQ $0x08, R9
@@ -11838,9 +13539,140 @@ filled:
 	JLT  fill
 
 	// Probe one group and locate another.
-	MOVQ blocks_len+8(FP), R11
-	CMPQ R11, ·nearBlocks+0(SB)
-	JLE  near
+	MOVQ  blocks_len+8(FP), R11
+	CMPQ  R11, ·nearBlocks+0(SB)
+	JLE   near
+	TESTQ $0x0000003f, BX
+	JZ    far
+
+straddling:
+	LEAQ           (R10), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VMOVDQU64      1024(R11), Z12
+	MOVQ           (R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z13
+	MOVQ           8(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z13
+	MOVQ           16(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z13
+	MOVQ           24(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K3, Z13
+	MOVQ           32(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, Z14
+	MOVQ           40(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K1, Z14
+	MOVQ           48(R11), R12
+	VPMULTISHIFTQB (BX)(R12*1), Z12, K2, Z14
+	MOVQ           56(R11), R11
+	VPMULTISHIFTQB (BX)(R11*1), Z12, K3, Z14
+	VMOVDQA32      Z14, K4, Z13
+	VPTESTMB       Z8, Z13, K0
+	KMOVQ          K0, R11
+	MOVQ           R11, R12
+	SHRQ           $0x20, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x10, R12
+	ANDQ           R12, R11
+	MOVQ           R11, R12
+	SHRQ           $0x08, R12
+	ANDQ           R12, R11
+	MOVB           R11, (DI)
+	INCQ           DI
+	POPCNTQ        R11, R11
+	ADDQ           R11, R8
+	LEAQ           -8(DX), R11
+	CMPQ           R9, R11
+	CMOVQLT        R9, R11
+	IMULQ          stride+64(FP), R11
+	ADDQ           AX, R11
+	VMOVDQU64      (R11), Z12
+	VMOVDQU64      -64(R11)(CX*1), Z13
+	VMOVDQA64      Z1, Z14
+	VPERMI2B       Z13, Z12, Z14
+	VMOVDQA64      Z0, Z15
+	VPERMI2B       Z13, Z12, Z15
+	VPXORQ         Z4, Z14, Z12
+	VPXORQ         Z3, Z15, Z13
+	VPSHUFB        Z5, Z12, Z14
+	VPADDQ         Z13, Z14, Z14
+	VPADDQ         Z2, Z14, Z14
+	VPSHUFD        $0xb1, Z12, Z15
+	VPSHUFD        $0xb1, Z13, Z16
+	VPMULUDQ       Z13, Z12, Z17
+	VPMULUDQ       Z13, Z15, Z13
+	VPSRLQ         $0x20, Z17, Z18
+	VPADDQ         Z18, Z13, Z13
+	VPMULUDQ       Z16, Z12, Z12
+	VPANDQ         Z6, Z13, Z18
+	VPADDQ         Z18, Z12, Z12
+	VPMULUDQ       Z16, Z15, Z15
+	VPSRLQ         $0x20, Z13, Z13
+	VPADDQ         Z13, Z15, Z13
+	VPSRLQ         $0x20, Z12, Z15
+	VPADDQ         Z15, Z13, Z13
+	VPSLLQ         $0x20, Z12, Z12
+	VPANDQ         Z6, Z17, Z15
+	VPXORQ         Z15, Z12, Z12
+	VPXORQ         Z12, Z13, Z12
+	VPADDQ         Z12, Z14, Z12
+	VPSRLQ         $0x25, Z12, Z13
+	VPXORQ         Z13, Z12, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z7, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPXORQ         Z12, Z13, Z12
+	LEAQ           (R9), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPSRLQ         $0x20, Z13, Z12
+	VPMULUDQ       Z11, Z12, Z14
+	VPMULUDQ       Z11, Z13, Z15
+	VPSRLQ         $0x20, Z15, Z15
+	VPADDQ         Z15, Z14, Z14
+	VPSRLQ         $0x20, Z14, Z14
+	VPSLLQ         $0x06, Z14, Z14
+	VMOVDQU64      Z14, (R11)
+	VPXORQ         Z12, Z13, Z12
+	VPXORD         Z13, Z13, Z13
+	VPMULLQ        Z10, Z12, Z13
+	VPERMB         Z13, Z9, Z13
+	VMOVDQU64      Z13, 1024(R11)
+	LEAQ           (R9), R11
+	ANDL           $0x7f, R11
+	LEAQ           (SI)(R11*8), R11
+	MOVQ           (R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           8(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           16(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           24(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           32(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           40(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           48(R11), R12
+	PREFETCHT0     (BX)(R12*1)
+	PREFETCHT0     63(BX)(R12*1)
+	MOVQ           56(R11), R11
+	PREFETCHT0     (BX)(R11*1)
+	PREFETCHT0     63(BX)(R11*1)
+	ADDQ           $0x08, R10
+	ADDQ           $0x08, R9
+	CMPQ           R9, DX
+	JLT            straddling
+	JMP            drain
 
 far:
 	LEAQ           (R10), R11

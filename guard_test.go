@@ -75,6 +75,25 @@ func TestGuardedCalls(t *testing.T) {
 	})
 }
 
+// A View's blocks can lie across cache lines, and queries have a loop for that.
+func TestGuardedStraddlingBlocks(t *testing.T) {
+	forms := slices.Concat(filtertest.TypedForms[:2], []filtertest.Form{filtertest.FixedForm(13), filtertest.StridedForm(0, 13, 17)})
+	filtertest.EachSide(t, func(t *testing.T, side guard.Side, p *filtertest.Placement) {
+		tr := newTrial(t, farBlocks, 1, 7, false)
+		tr.Place = p
+		for _, table := range tr.tables {
+			padded := make([]byte, 1+64*farBlocks+1)
+			table.blocks = blocksOf(guard.Copy(guard.New(t, len(padded), side), padded)[1:])
+		}
+		tr.fill(halfDensity(1))
+		for _, form := range forms {
+			for _, n := range []int{17, 64, 65, 73, 140, 1033} {
+				tr.apply(tr.Draw(form, n), filtertest.CallBools)
+			}
+		}
+	})
+}
+
 func TestGuardedSweeps(t *testing.T) {
 	filtertest.EachSide(t, func(t *testing.T, side guard.Side, _ *filtertest.Placement) {
 		rng := filtertest.Seeded(5)

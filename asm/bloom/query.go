@@ -11,7 +11,9 @@ import (
 )
 
 func query(u emit.Unit, s pipeline.Source) {
-	switch p := pipeline.New("query", layout.BlockBytes, s, u, true); u {
+	p := pipeline.New("query", layout.BlockBytes, s, u, true)
+	p.MayStraddle = true
+	switch u {
 	case emit.VBMI:
 		queryByMultishift(p)
 	case emit.AVX512:

@@ -29,6 +29,8 @@ const (
 	ringKeys = 2 * leadKeys         // so that a group is located while the oldest is probed
 )
 
+const lastByte = layout.BlockBytes - 1
+
 // nearBlocks is a variable of each package: the size up to which prefetching only costs.
 var nearBlocks = NewDataAddr(Symbol{Name: "·nearBlocks"}, 0)
 
@@ -79,6 +81,8 @@ type Pipeline struct {
 	emit.Unit
 	Count    Mem                   // of the blocks
 	OffsetAt [layout.GroupKeys]int // the place of each key among a slot's Offsets
+	// MayStraddle adds a loop for blocks that lie across two cache lines, as a View's can.
+	MayStraddle bool
 
 	blocks, keys, ring reg.Register
 	hashes             HashesAt
@@ -130,13 +134,45 @@ func (p *Pipeline) loop(locate Locator, probe func(Slot, func())) {
 		CMPQ(located, p.keys)
 		JLT(LabelRef(label))
 	}
+	// far prefetches the bytes at these places in each block.
+	far := func(label string, places ...int) {
+		steady(label, func() {
+			if p.Unit != emit.AVX2 {
+				probeNext(emit.NoPause)
+				locateNext(emit.NoPause)
+				p.slotAt(located, 0).prefetch(0, layout.GroupKeys, places...)
+				return
+			}
+			// AVX2 is slow to locate, and prefetches that wait for it hold up the probes.
+			// So it prefetches an earlier group, spread evenly between the probes.
+			emit.Weave(locateNext, func(pause func()) {
+				key := 0
+				probeNext(func() {
+					p.slotAt(located, -lateKeys).prefetch(key, key+2, places...)
+					key += 2
+					pause()
+				})
+			})
+		})
+		if p.Unit == emit.AVX2 {
+			for late := lateKeys; late > 0; late -= layout.GroupKeys {
+				p.slotAt(located, -late).prefetch(0, layout.GroupKeys, places...)
+			}
+		}
+		JMP(LabelRef("drain"))
+	}
 
 	Comment("Locate the first groups.")
 	lead := p.lead()
 	Label("fill")
 	locateNext(emit.NoPause)
 	p.jumpIfNear("filled")
-	p.slotAt(located, 0).prefetch(0, layout.GroupKeys)
+	p.slotAt(located, 0).prefetch(0, layout.GroupKeys, 0)
+	if p.MayStraddle {
+		p.testAlignment()
+		JZ(LabelRef("filled"))
+		p.slotAt(located, 0).prefetch(0, layout.GroupKeys, lastByte)
+	}
 	Label("filled")
 	ADDQ(U8(layout.GroupKeys), located)
 	CMPQ(located, p.keys)
@@ -146,30 +182,12 @@ func (p *Pipeline) loop(locate Locator, probe func(Slot, func())) {
 
 	Comment("Probe one group and locate another.")
 	p.jumpIfNear("near")
-	steady("far", func() {
-		if p.Unit != emit.AVX2 {
-			probeNext(emit.NoPause)
-			locateNext(emit.NoPause)
-			p.slotAt(located, 0).prefetch(0, layout.GroupKeys)
-			return
-		}
-		// AVX2 is slow to locate, and prefetches that wait for it hold up the probes.
-		// So it prefetches an earlier group, spread evenly between the probes.
-		emit.Weave(locateNext, func(pause func()) {
-			key := 0
-			probeNext(func() {
-				p.slotAt(located, -lateKeys).prefetch(key, key+2)
-				key += 2
-				pause()
-			})
-		})
-	})
-	if p.Unit == emit.AVX2 {
-		for late := lateKeys; late > 0; late -= layout.GroupKeys {
-			p.slotAt(located, -late).prefetch(0, layout.GroupKeys)
-		}
+	if p.MayStraddle {
+		p.testAlignment()
+		JZ(LabelRef("far"))
+		far("straddling", 0, lastByte)
 	}
-	JMP(LabelRef("drain"))
+	far("far", 0)
 	steady("near", func() {
 		if p.Unit == emit.AVX2 {
 			emit.Weave(locateNext, probeNext)
@@ -204,10 +222,16 @@ func (p *Pipeline) jumpIfNear(label string) {
 	JLE(LabelRef(label))
 }
 
-// prefetch asks for the blocks of the keys from from up to to.
-func (s Slot) prefetch(from, to int) {
+// testAlignment sets the zero flag if each block is one cache line.
+func (p *Pipeline) testAlignment() { TESTQ(U32(lastByte), p.blocks) }
+
+// prefetch asks for those places in the blocks of the keys from from up to to.
+func (s Slot) prefetch(from, to int, places ...int) {
 	for key := from; key < to; key++ {
-		PREFETCHT0(s.Block(key))
+		block := s.Block(key)
+		for _, place := range places {
+			PREFETCHT0(block.Offset(place))
+		}
 	}
 }
 
