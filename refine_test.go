@@ -19,7 +19,9 @@ func TestGuardedRefineOutsideTheKeys(t *testing.T) {
 		s := filtertest.NewSampler(0, 1)
 		s.Place = p
 		for _, f := range []Querier{shaped(4, 1, 0), new(Filter)} {
-			filtertest.WantPanic(t, func() { f.Refine([]uint32{0}, Keys{}) }, "position 0 ", "0 keys")
+			for _, none := range []Keys{{}, Offsets[int32](nil, nil), Offsets[int64](nil, nil), Strings(nil), Ints[int](nil), StringViews(nil, nil)} {
+				filtertest.WantPanic(t, func() { f.Refine([]uint32{0}, none) }, "position 0 ", "0 keys")
+			}
 			for _, form := range filtertest.EveryForm {
 				keys := Keys(s.Draw(form, 20).Keys)
 				for _, at := range []int{0, 7, 8, 70, 1030} {

@@ -134,13 +134,16 @@ func Strided(data []byte, offset, width, stride int) Keys {
 
 // Offsets describes keys of which key i is data[offsets[i]:offsets[i+1]].
 func Offsets[T int32 | int64](data []byte, offsets []T) Keys {
+	if len(offsets) == 0 { // Readers count on one offset more than there are keys.
+		return Keys{}
+	}
 	f := FormOffsets64
 	if unsafe.Sizeof(T(0)) == 4 {
 		f = FormOffsets32
 	}
 	return Keys{
 		first: unsafe.Pointer(unsafe.SliceData(offsets)), data: unsafe.Pointer(unsafe.SliceData(data)),
-		count: max(len(offsets)-1, 0), packed: pack(f, len(data)),
+		count: len(offsets) - 1, packed: pack(f, len(data)),
 	}
 }
 
