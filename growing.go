@@ -120,7 +120,7 @@ func (c *chain) linkAfter(links []*link) (*link, error) {
 		return nil, err
 	}
 	// The system's limit is on all the links together.
-	if err := memory.Fits(sizeOfLinks(links) + plan.Bytes); err != nil {
+	if err := memory.FitsBeside(sizeOfLinks(links), plan.Bytes); err != nil {
 		return nil, err
 	}
 	return c.newLink(plan)

@@ -41,9 +41,12 @@ func Clone[T any](elements []T) ([]T, error) {
 }
 
 // Fits returns an error that matches ErrTooLarge if size bytes cannot be had.
-func Fits(size int64) error {
-	if err := Check(size); err != nil {
-		return fmt.Errorf("%w: it needs %d bytes, and %w", errs.ErrTooLarge, size, err)
+func Fits(size int64) error { return FitsBeside(0, size) }
+
+// FitsBeside is [Fits] for more bytes of something that has held bytes already.
+func FitsBeside(held, more int64) error {
+	if err := checkBeside(held, more); err != nil {
+		return fmt.Errorf("%w: it needs %d bytes, and %w", errs.ErrTooLarge, held+more, err)
 	}
 	return nil
 }

@@ -26,7 +26,11 @@ func SetLimit(bytes int64) (restore func()) {
 
 // Check returns an error if the platform or the system says that size bytes
 // cannot be had. The Go runtime would end the process instead.
-func Check(size int64) error {
+func Check(size int64) error { return checkBeside(0, size) }
+
+// checkBeside holds the sum to the limits, but asks the system only for what is more.
+func checkBeside(held, more int64) error {
+	size := held + more
 	if size > maxSize() {
 		return fmt.Errorf("the limit on %s is %d bytes", runtime.GOARCH, maxSize())
 	}
@@ -39,7 +43,7 @@ func Check(size int64) error {
 	if limit := installed(); uint64(size) > limit {
 		return pastLimit(limit)
 	}
-	if err := tryReserve(int(size) + arenaSlack); err != nil {
+	if err := tryReserve(int(more) + arenaSlack); err != nil {
 		return fmt.Errorf("the system refuses that much memory: %w", err)
 	}
 	return nil

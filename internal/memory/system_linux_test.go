@@ -72,13 +72,16 @@ func TestFitsAsksForAddressSpace(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The runtime keeps room for one more arena.
-	tight := unix.Rlimit{Cur: pages*uint64(os.Getpagesize()) + arenaSlack, Max: was.Max}
+	tight := unix.Rlimit{Cur: pages*uint64(os.Getpagesize()) + 2*arenaSlack, Max: was.Max}
 	if unix.Setrlimit(unix.RLIMIT_AS, &tight) != nil || unix.Getrlimit(unix.RLIMIT_AS, &now) != nil || now != tight {
 		t.Skip("address space cannot be limited here, as under an emulator")
 	}
-	refusal := Fits(arenaSlack)
+	refusal, beside := Fits(2*arenaSlack), FitsBeside(2*arenaSlack, checkedFrom)
 	if err := unix.Setrlimit(unix.RLIMIT_AS, &was); err != nil {
 		t.Fatal(err)
 	}
 	wantTooLarge(t, refusal, "the system refuses that much memory")
+	if beside != nil {
+		t.Errorf("memory that is held already was asked for again: %v", beside)
+	}
 }
