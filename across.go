@@ -17,8 +17,9 @@ import (
 // The filters may differ in size, rounds, seed and type. A key is hashed once for
 // each of up to 16 seeds; filters of further seeds share a hash only if they are
 // neighbours. Keys from [Hashes] belong to one seed, which every filter must then
-// have. For up to 32 keys, the cache misses of different Filters, SyncFilters,
-// Views and Mappeds overlap. Other types are asked one after another.
+// have. For up to 32 keys, the cache misses of different Filters, Views and Mappeds
+// overlap, and with AVX2 or AVX-512 those of SyncFilters. Other types are asked one
+// after another.
 //
 // It does not allocate for this package's types. Any other [Querier] is given
 // hashes under its Seed, in pooled memory that it must not keep.
