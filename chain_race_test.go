@@ -60,6 +60,7 @@ func TestOneRacerIsToldThatAKeyIsNewToAChain(t *testing.T) {
 			if counted != int64(len(keys)) {
 				t.Fatalf("it counts %d of %d keys", counted, len(keys))
 			}
+			w.Advance() // Two laps would overfill one generation, and meet false positives.
 			raceToAdd(t, w, keys, func() {
 				for range 7 {
 					runtime.Gosched()
