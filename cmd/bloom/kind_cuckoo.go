@@ -6,7 +6,7 @@ import (
 
 	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/cuckoo"
-	"github.com/bloom/bloom/internal/cli/values"
+	"github.com/bloom/bloom/internal/cli/fullness"
 	"github.com/bloom/bloom/internal/cuckooplan"
 	"github.com/bloom/bloom/internal/stored"
 )
@@ -80,8 +80,7 @@ func (f cuckooFilter) overfull(name string) string {
 	if !f.isOverfull() {
 		return ""
 	}
-	return fmt.Sprintf("%s is overfull: it has %d keys for a capacity of %d, and its rate is now %s instead of %s; make it with a larger --capacity",
-		name, f.Len(), f.plan.Capacity, values.Percent(f.rate()), values.Percent(f.plan.Rate))
+	return fullness.OverfullWarning(name, fmt.Sprint(f.Len()), f.plan.Capacity, f.rate(), f.plan.Rate)
 }
 
 func (f cuckooFilter) describe(stored.Header) (string, any) {

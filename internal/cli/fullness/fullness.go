@@ -43,6 +43,11 @@ func (e Estimate) DescribeKeys() string {
 
 // OverfullWarning returns the warning about an overfull filter of this name.
 func (e Estimate) OverfullWarning(name string) string {
+	return OverfullWarning(name, e.DescribeKeys(), e.Plan.Capacity, e.Rate, e.Plan.Rate)
+}
+
+// OverfullWarning returns the warning about a filter of any kind that is past its capacity.
+func OverfullWarning(name, keys string, capacity int64, rate, rateAsked float64) string {
 	return fmt.Sprintf("%s is overfull: it has %s keys for a capacity of %d, and its rate is now %s instead of %s; make it with a larger --capacity",
-		name, e.DescribeKeys(), e.Plan.Capacity, values.Percent(e.Rate), values.Percent(e.Plan.Rate))
+		name, keys, capacity, values.Percent(rate), values.Percent(rateAsked))
 }
