@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/internal/atomicfile"
 	"github.com/bloom/bloom/internal/cli/compressed"
+	"github.com/bloom/bloom/internal/stored"
 )
 
 // A destination is where a command stores its filter: a file, or standard output.
@@ -65,9 +65,8 @@ func fileAt(path string) (*destination, error) {
 	return &destination{path: path, target: target}, named(path, err)
 }
 
-// checkReplaceable lets an empty file be replaced, and a filter that is damaged or newer.
 func (d *destination) checkReplaceable(header []byte) error {
-	if _, err := bloom.NewView(header); len(header) > 0 && errors.Is(err, bloom.ErrNotFilter) {
+	if !stored.Replaceable(header) {
 		return fmt.Errorf("%s is not a filter, so bloom will not overwrite it; remove it, or choose another name", d.path)
 	}
 	return nil

@@ -6,6 +6,7 @@ package stored
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -90,6 +91,12 @@ func (h *Header) Decode(data []byte, kind Kind) error {
 	h.Short, h.Checksum = Short(data), le.Uint64(data[atBodyChecksum:])
 	h.Longs = [...]uint64{Long(data, 0), Long(data, 1), Long(data, 2), Long(data, 3)}
 	return nil
+}
+
+// Replaceable reports whether a filter may be written over the file that begins with
+// start: one that is empty, or a filter, even one that is damaged or newer.
+func Replaceable(start []byte) bool {
+	return len(start) == 0 || !errors.Is(new(Header).Decode(start, Blocked), errs.ErrNotFilter)
 }
 
 // Short returns that field of a header that Decode has accepted.

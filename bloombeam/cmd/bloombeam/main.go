@@ -17,7 +17,6 @@ import (
 	"cloud.google.com/go/storage"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 
-	"github.com/bloom/bloom"
 	"github.com/bloom/bloom/bloombeam/internal/files"
 	"github.com/bloom/bloom/bloombeam/internal/parts"
 	"github.com/bloom/bloom/internal/atomicfile"
@@ -151,7 +150,7 @@ func checkOutput(ctx context.Context, path string) error {
 	}
 	err := files.Read(ctx, path, func(file io.Reader) error {
 		header, err := io.ReadAll(io.LimitReader(file, stored.HeaderBytes))
-		if _, err := bloom.NewView(header); len(header) > 0 && errors.Is(err, bloom.ErrNotFilter) {
+		if !stored.Replaceable(header) {
 			return fmt.Errorf("%s is not a filter, so bloombeam will not overwrite it; remove it, or choose another name", path)
 		}
 		return files.Named(path, err)
